@@ -1,0 +1,1 @@
+"""Schema, transactions, runs and the two engines."""

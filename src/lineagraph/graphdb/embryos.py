@@ -1,0 +1,140 @@
+"""Whole embryos written to the graph and removed from it."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+
+from lineagraph.graphdb import bulk, cells
+from lineagraph.graphdb.engine import Transaction
+from lineagraph.graphdb.genes import ensure_genes
+from lineagraph.graphdb.runs import delete_run, derived_properties
+from lineagraph.graphdb.sources import set_sources, source_id
+from lineagraph.graphdb.staleness import mark_changed
+from lineagraph.graphdb.store import Store
+from lineagraph.model.embryos import EmbryoRecord
+from lineagraph.model.errors import InputError
+
+Status = Literal["added", "updated", "unchanged"]
+
+_BOOKKEEPING = ("id", "dataset", "fingerprint", "findings", "loaded_properties")
+_LOADED_EDGES = ["HAS_CELL", "LOADED_FROM", "PERTURBS", "REPORTS"]
+_STORED = """
+MATCH (e:Embryo {id: $id}) OPTIONAL MATCH (e)-[:LOADED_FROM]->(s:Source)
+RETURN e.dataset AS dataset, e.fingerprint AS fingerprint, e.loaded_properties AS loaded,
+       e.findings AS findings, collect(s.id) AS sources
+"""
+
+
+@dataclass(frozen=True)
+class Written:
+    """`retired` lists the cells that the new file lacks, and that were kept for what curators added."""
+
+    status: Status
+    retired: list[str] = field(default_factory=list)
+
+
+class EmbryoWriter:
+    """One embryo, ready to be compared with the graph and written to it."""
+
+    def __init__(self, record: EmbryoRecord) -> None:
+        self.record = record
+        self.rows = cells.CellRows(record.id, record.cells)
+        self._findings = [str(finding) for finding in record.findings]
+        content = [
+            record.properties,
+            record.perturbed_genes,
+            record.reporters,
+            self.rows.cells,
+            self.rows.divisions,
+        ]
+        self._fingerprint = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+    def status(self, store: Store) -> Status:
+        """What `write` would do."""
+        return self._status(store.read(_STORED, {"id": self.record.id}))
+
+    def write(self, store: Store) -> Written:
+        """Add or update the embryo in one transaction."""
+        stored = store.read(_STORED, {"id": self.record.id})
+        if self._status(stored) == "unchanged" and self._has_same_sources(stored):
+            return Written("unchanged")
+        return store.write(self._write)
+
+    def _status(self, stored: pd.DataFrame) -> Status:
+        if stored.empty:
+            return "added"
+        if (dataset := stored["dataset"].item()) != self.record.dataset:
+            raise InputError(
+                self.record.sources[0].file,
+                f"the embryo id {self.record.id!r} is taken by the data set {dataset!r}. Give this embryo "
+                "another id in a sample sheet, or name that data set with --dataset to update it.",
+            )
+        return "unchanged" if stored["fingerprint"].item() == self._fingerprint else "updated"
+
+    def _has_same_sources(self, stored: pd.DataFrame) -> bool:
+        return set(stored["sources"].item()) == set(map(source_id, self.record.sources))
+
+    def _write(self, tx: Transaction) -> Written:
+        record = self.record
+        stored = tx.run(_STORED, {"id": record.id})
+        status, retired = self._status(stored), []
+        node: dict[str, Any] = {"id": record.id, "findings": self._findings}
+        if status != "unchanged":
+            earlier = [] if stored.empty else stored["loaded"].item() or []
+            node |= dict.fromkeys(earlier) | record.properties
+            node |= {"dataset": record.dataset, "fingerprint": self._fingerprint}
+            node["loaded_properties"] = sorted(record.properties)
+        bulk.merge_nodes(tx, "Embryo", [node])
+        set_sources(tx, "Embryo", record.id, record.sources, "embryos")
+        if status == "unchanged":
+            return Written(status)
+        if status == "added":
+            cells.create_cells(tx, self.rows)
+        else:
+            retired = cells.update_cells(tx, self.rows)
+        self._link_genes(tx, "PERTURBS", record.perturbed_genes, status)
+        self._link_genes(tx, "REPORTS", record.reporters, status)
+        mark_changed(tx, ("embryos", record.dataset, record.id))
+        return Written(status, retired)
+
+    def _link_genes(self, tx: Transaction, kind: str, names: list[str], status: Status) -> None:
+        ids = list(dict.fromkeys(ensure_genes(tx, names).values()))
+        if status == "updated":
+            # `loaded` tells these edges from the ones that curators drew.
+            tx.run(
+                f"MATCH (:Embryo {{id: $id}})-[r:{kind} {{loaded: true}}]->(g) WHERE NOT g.id IN $genes DELETE r",
+                {"id": self.record.id, "genes": ids},
+            )
+        edges = [{"start": self.record.id, "end": id, "loaded": True} for id in ids]
+        bulk.merge_edges(tx, "Embryo", kind, "Gene", edges)
+
+
+def curated_parts(store: Store, embryo: str) -> list[str]:
+    """The ids of the embryo and of its cells and divisions, where curators added something."""
+    tx = store.reader
+    found = tx.run(
+        """
+        MATCH (e:Embryo {id: $id})
+        WHERE size(labels(e)) > 1
+           OR any(name IN keys(e) WHERE NOT name IN $ours AND NOT name IN e.loaded_properties)
+           OR EXISTS { MATCH (e)-[r]-() WHERE r.run IS NULL AND NOT type(r) IN $edges }
+        RETURN e.id AS id
+        """,
+        {"id": embryo, "ours": [*_BOOKKEEPING, *derived_properties(tx, "Embryo")], "edges": _LOADED_EDGES},
+    )
+    return found["id"].tolist() + cells.curated_nodes(tx, embryo)
+
+
+def delete_embryo(tx: Transaction, embryo: str) -> None:
+    """Delete an embryo with its cells, and mark stale what was computed from it."""
+    parameters = {"id": embryo}
+    for dataset in tx.run("MATCH (e:Embryo {id: $id}) RETURN e.dataset AS dataset", parameters)["dataset"]:
+        mark_changed(tx, ("embryos", dataset, embryo))
+    for run in tx.run("MATCH (r:Run {embryo: $id}) RETURN r.id AS id", parameters)["id"]:
+        delete_run(tx, run)
+    set_sources(tx, "Embryo", embryo, [], "embryos")
+    cells.delete_cells(tx, embryo)
+    tx.run("MATCH (e:Embryo {id: $id}) DETACH DELETE e", parameters)

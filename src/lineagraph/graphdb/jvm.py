@@ -1,0 +1,96 @@
+"""The Java runtime under the embedded engine, and the one thread that talks to it."""
+
+import os
+import queue
+import shlex
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lineagraph.model.errors import StoreError
+
+T = TypeVar("T")
+
+_OPTIONS = (
+    "-Xmx2500m",
+    "-Xrs",  # without it, SIGTERM crashes the process
+    "-XX:+UseSerialGC",
+    "-XX:+UseCompactObjectHeaders",
+    "-XX:-UsePerfData",
+    "-Djava.awt.headless=true",
+    "--enable-native-access=ALL-UNNAMED",
+    "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
+    "--add-opens=java.base/java.nio.channels.spi=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+    "-Darcadedb.txWalFlush=1",  # a reported commit is on disk
+    "-Darcadedb.maxPageRAM=512",
+    "-Darcadedb.polyglotEngineEnabled=false",
+    "-Darcadedb.queryMaxHeapElementsAllowedPerOp=20000000",
+    "-Darcadedb.opencypher.loadCsv.allowFileUrls=false",
+    "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
+)
+
+
+@cache
+def _start() -> None:
+    try:
+        import jpype
+        from arcadedb_embedded import jvm
+    except ImportError:
+        raise StoreError(
+            "The embedded engine is not available on this platform. Start Neo4j, and pass --graph bolt://HOST."
+        ) from None
+    if not jpype.isJVMStarted():
+        jpype.startJVM(
+            jvm.get_bundled_jre_lib_path(),
+            *_OPTIONS,
+            f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}",
+            *shlex.split(os.environ.get("LINEAGRAPH_JAVA_OPTIONS", "")),
+            classpath=[str(jar) for jar in Path(jvm.get_jar_path()).glob("*.jar")],
+            interrupt=False,
+        )
+    # The engine's own logger writes to the console and to ./log. Its failures reach us as exceptions.
+    logs = jpype.JClass("com.arcadedb.log.LogManager").instance()
+    logs.setLogger(jpype.JClass("com.arcadedb.log.Slf4jLogger")())
+    jpype.JClass("java.util.logging.LogManager").getLogManager().reset()
+
+
+@cache
+def java_class(name: str) -> Any:
+    """A Java class by its full name. The first call starts the runtime."""
+    _start()
+    import jpype
+
+    return jpype.JClass(name)
+
+
+class JavaThread:
+    """Runs calls in order on one thread.
+
+    The engine ties a transaction to its thread, and Python sees Ctrl-C only between Java calls. With the
+    calls here, the main thread stays free to notice Ctrl-C or a deadline.
+    """
+
+    def __init__(self) -> None:
+        self._calls: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+        # A daemon, unlike an executor's thread, lets the process end during a call that cannot be stopped.
+        threading.Thread(target=self._serve, name="lineagraph-engine", daemon=True).start()
+
+    def submit(self, call: Callable[[], T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._calls.put((call, future))
+        return future
+
+    def stop(self) -> None:
+        self._calls.put(None)
+
+    def _serve(self) -> None:
+        for call, future in iter(self._calls.get, None):
+            try:
+                future.set_result(call())
+            except BaseException as error:
+                future.set_exception(error)

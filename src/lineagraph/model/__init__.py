@@ -1,0 +1,1 @@
+"""Cell names, records, limits and errors. Imports nothing else of lineagraph."""

@@ -1,0 +1,74 @@
+"""One embryo as the loaders hand it to the graph. Times are minutes, and lengths are microns."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lineagraph.model.findings import Finding
+
+Outcome = Literal["divided", "died", "lost"]
+EmbryoFormat = Literal["tracks", "births", "nuclei", "division-times", "cycles", "digital-development"]
+Scalar = str | int | float | bool
+
+CONTROL_CONDITIONS = frozenset({"wild type", "wild-type", "wildtype", "wild_type", "wt", "control"})
+
+
+@dataclass(slots=True)
+class CellRecord:
+    """`path` is None for a nucleus without a lineage name. The lists hold one value a frame."""
+
+    name: str
+    path: str | None
+    birth: float | None = None
+    birth_seen: bool = False
+    lifetime: float | None = None
+    cycle: float | None = None
+    outcome: Outcome = "lost"
+    division_time: float | None = None
+    signal_mean: float | None = None
+    frames: list[int] | None = None
+    times: list[float] | None = None
+    x: list[float] | None = None
+    y: list[float] | None = None
+    z: list[float] | None = None
+    diameter: list[float] | None = None
+    signal: list[float] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """The name and checksum of a loaded file."""
+
+    file: str
+    sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class EmbryoOptions:
+    """What a sample sheet's row, or the command line, says about a file."""
+
+    embryo: str | None = None
+    dataset: str | None = None
+    condition: str | None = None
+    control: bool | None = None
+    perturbed_gene: str | None = None
+    reporter: str | None = None
+    format: EmbryoFormat | None = None
+    minutes_per_frame: float | None = None
+    microns_per_pixel: float | None = None
+    microns_per_plane: float | None = None
+    curated_until: int | None = None
+    extra: dict[str, Scalar] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class EmbryoRecord:
+    """`properties` become the Embryo node's."""
+
+    id: str
+    dataset: str
+    properties: dict[str, Scalar]
+    cells: list[CellRecord]
+    perturbed_genes: list[str] = field(default_factory=list)
+    reporters: list[str] = field(default_factory=list)
+    sources: list[SourceFile] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)

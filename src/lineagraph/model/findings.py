@@ -1,0 +1,18 @@
+"""Oddities in a file that did not stop it from loading."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`kind` is a short label to group by, and `subject` the cell, gene or column concerned."""
+
+    file: str
+    kind: str
+    subject: str
+    detail: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        where = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return f"{where}: {self.kind}: {self.subject} {self.detail}"

@@ -1,0 +1,8 @@
+"""The largest inputs accepted. Each lies well above real use, and input past it is refused at once."""
+
+UNPACKED_BYTES = 512 * 2**20
+TABLE_ROWS = 10_000_000
+TABLE_FIELDS = 50_000_000
+LINEAGE_DEPTH = 40
+CELLS_PER_EMBRYO = 100_000
+FRAMES = 100_000
