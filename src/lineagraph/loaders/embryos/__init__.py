@@ -1,0 +1,1 @@
+"""Lineage files turned into embryo records."""

@@ -1,0 +1,97 @@
+"""Digital Development files (Du et al. 2015): a row a cell, with one reporter value a frame."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lineagraph.loaders import files
+from lineagraph.loaders.embryos.sightings import Sightings, check_depth
+from lineagraph.loaders.embryos.track_tables import CELL_COLUMNS
+from lineagraph.loaders.tables import Table, has_columns
+from lineagraph.model.embryos import CONTROL_CONDITIONS, EmbryoOptions
+from lineagraph.model.findings import Finding
+from lineagraph.model.lineages import Floats
+from lineagraph.model.names import lineage_order, parse_name
+
+MINUTES_PER_FRAME = 1.25
+_SERIES_COLUMN = "time_point_expression"
+
+is_digital_development_header = has_columns(CELL_COLUMNS, ("average_expression", _SERIES_COLUMN))
+
+
+def options_from_name(path: Path, options: EmbryoOptions) -> EmbryoOptions:
+    """Fill what the user left blank from a name of the form GENE_REPORTER_EMBRYO."""
+    parts = files.unpacked_name(path).stem.split("_")
+    if parts[0].casefold() in CONTROL_CONDITIONS:
+        condition, gene = "wild type", None
+    elif len(parts) == 3:
+        gene = _gene_spelling(parts[0])
+        condition = f"{gene} RNAi"
+    else:
+        return options
+    reporter = options.reporter or (_gene_spelling(parts[1]) if len(parts) == 3 else None)
+    if options.condition is not None and options.condition.casefold() in CONTROL_CONDITIONS:
+        gene = None
+    return replace(
+        options,
+        condition=options.condition or condition,
+        perturbed_gene=options.perturbed_gene or gene,
+        reporter=reporter,
+    )
+
+
+def _gene_spelling(name: str) -> str:
+    """The files write pop-1 as POP-1. Sequence names such as F55A11.2 keep their capitals."""
+    return name.lower() if re.fullmatch(r"[A-Za-z]{2,4}-\d+(\.\d+)?", name) else name
+
+
+def read_sightings(table: Table) -> Sightings:
+    """The file gives no frames: the first cells start in frame 1, and each daughter follows her mother."""
+    file = Path(table.file).name
+    cells: dict[str, tuple[str, int, Floats]] = {}
+    seen = Sightings([], np.empty(0, dtype=np.int64), [], {})
+    for row, text in enumerate(table.text(table.require(*CELL_COLUMNS))):
+        signal, line = _signal(table, row), table.lines[row]
+        if (parsed := parse_name(text)) is None:
+            seen.findings.append(Finding(file, "unnamed nucleus", text, "has no lineage name, and is left out", line))
+            continue
+        name, path = parsed
+        check_depth(path, table.file, line)
+        if path in cells and len(cells[path][2]) != len(signal):
+            seen.unreliable.add(cells[path][0])
+            seen.findings.append(Finding(file, "repeated cell", name, "has two lengths, so it gets no cycle", line))
+        cells.setdefault(path, (name, line, signal))
+    if not cells:
+        raise table.error("holds no Sulston name such as ABal.", 0)
+
+    starts: dict[str, int] = {}
+    for path in sorted(cells, key=lineage_order):
+        name, line, _ = cells[path]
+        if path and path[:-1] in starts:
+            starts[path] = starts[path[:-1]] + len(cells[path[:-1]][2])
+        elif any(path[:end] in cells for end in range(len(path))):
+            detail = "is cut off from its ancestors, so it cannot be placed in time and is left out"
+            seen.findings.append(Finding(file, "orphan", name, detail, line))
+        else:
+            starts[path] = 1
+    for path in starts:
+        name, line, signal = cells[path]
+        seen.names += [name] * len(signal)
+        seen.lines += [line] * len(signal)
+    seen.frames = np.concatenate([start + np.arange(len(cells[path][2])) for path, start in starts.items()])
+    seen.measures["signal"] = np.concatenate([cells[path][2] for path in starts])
+    return seen
+
+
+def _signal(table: Table, row: int) -> Floats:
+    """The values of a row: one comma-separated field, or one field a frame."""
+    fields = table.rows[row]
+    named = [key in (*CELL_COLUMNS, "average_expression", "binary_call") for key in table.keys]
+    series = [field.strip() for i, field in enumerate(fields) if i >= len(named) or not named[i]]
+    series = [field for field in series if field]
+    values = [value.strip() for value in series[0].rstrip(",").split(",")] if len(series) == 1 else series
+    if not values:
+        raise table.error("has no value for any frame. Is the file cut short?", row)
+    return table.parse_numbers(values, _SERIES_COLUMN, missing_ok=True, row=row)

@@ -1,0 +1,94 @@
+"""Births, cycles and outcomes, worked out from the cells' names and the frames that show them."""
+
+from bisect import bisect_left
+from collections import Counter
+
+from lineagraph.loaders.embryos.sightings import Movie, SeenCell
+from lineagraph.model.embryos import CellRecord
+from lineagraph.model.names import lineage_order, name_of
+
+# The first programmed death, MSpaapp's, comes 8 divisions from P0.
+_FIRST_GENERATION_TO_DIE = 8
+_MINUTES_OUTLIVED = 15.0
+_MOST_DEATHS_IN_A_FRAME = 2
+
+
+def trace_lineage(movie: Movie) -> list[CellRecord]:
+    """The movie's cells with their times filled in: named ones in lineage order, then the others."""
+    tree = _by_path(movie)
+    for cell in movie.cells:
+        cell.record.birth = movie.minutes[cell.first]
+        if not movie.births_only:
+            cell.record.lifetime = _span(movie, cell.first, cell.last + 1)
+    # Some exports put a founder at a negative frame to say that it was there before the movie.
+    opening = min(bisect_left(movie.frames, 0), len(movie.frames) - 1)
+    for path, cell in tree.items():
+        if path and path[:-1] not in tree and cell.first > opening:
+            movie.report("orphan", cell, f"appears in frame {movie.frames[cell.first]} without its mother")
+        if daughters := [tree[path + digit] for digit in "01" if path + digit in tree]:
+            _divide(movie, cell, daughters, opening)
+    if not movie.births_only:
+        _find_deaths(movie, tree)
+    unnamed = [cell for cell in movie.cells if cell.record.path is None]
+    return [cell.record for cell in (*tree.values(), *unnamed)]
+
+
+def _by_path(movie: Movie) -> dict[str, SeenCell]:
+    tree: dict[str, SeenCell] = {}
+    for cell in movie.cells:
+        path = cell.record.path
+        if path is None:
+            movie.report("unnamed nucleus", cell, "has no lineage name, so it is not matched across embryos")
+        elif (rival := tree.setdefault(path, cell)) is not cell:
+            kept, other = (cell, rival) if cell.record.name == name_of(path) else (rival, cell)
+            tree[path], kept.reliable, other.record.path = kept, False, None
+            movie.report("repeated cell", other, f"and {kept.record.name} name one cell, so it gets no cycle")
+    return {path: tree[path] for path in sorted(tree, key=lineage_order)}
+
+
+def _span(movie: Movie, start: int, stop: int) -> float:
+    return round(movie.minutes[stop] - movie.minutes[start], 6)
+
+
+def _divide(movie: Movie, mother: SeenCell, daughters: list[SeenCell], opening: int) -> None:
+    """A division is seen when a daughter follows directly on her mother."""
+    record = mother.record
+    record.outcome = "divided"
+    if len(daughters) == 1:
+        movie.report("lone daughter", daughters[0], "has no sister")
+    timed = [daughter for daughter in daughters if daughter.reliable]
+    if not timed:
+        return
+    first = min(daughter.first for daughter in timed)
+    frame, last_frame = movie.frames[first], movie.frames[mother.last]
+    if first <= mother.last:
+        movie.report("overlap", mother, f"is still there in frame {frame}, with a daughter, so it gets no cycle")
+        return
+    if movie.births_only and first == opening:
+        return
+    if not movie.births_only and frame - last_frame > movie.step:
+        movie.report("gap", mother, f"ends in frame {last_frame} and its daughters start in frame {frame}")
+        return
+    record.division_time = movie.minutes[first]
+    record.lifetime = _span(movie, mother.first, first)
+    if record.birth_seen and mother.reliable:
+        record.cycle = record.lifetime
+    for daughter in timed:
+        daughter.record.birth_seen = daughter.first == first
+        if daughter.first != first:
+            movie.report("gap", daughter, f"starts after its sister, who is born in frame {frame}")
+
+
+def _find_deaths(movie: Movie, tree: dict[str, SeenCell]) -> None:
+    """No format marks a death. Tracing stops for many cells at once; a dying cell vanishes among traced ones."""
+    traced_until = {path: movie.minutes[cell.last] for path, cell in tree.items()}
+    for path in reversed(tree):
+        if path and path[:-1] in tree:
+            traced_until[path[:-1]] = max(traced_until[path[:-1]], traced_until[path])
+    leaves = {path: cell for path, cell in tree.items() if cell.record.outcome == "lost"}
+    endings = Counter(cell.last for cell in leaves.values())
+    for path, cell in leaves.items():
+        if len(path) >= _FIRST_GENERATION_TO_DIE and endings[cell.last] <= _MOST_DEATHS_IN_A_FRAME:
+            sister = path[:-1] + "10"[int(path[-1])]
+            if cell.reliable and traced_until.get(sister, 0) >= traced_until[path] + _MINUTES_OUTLIVED:
+                cell.record.outcome = "died"
