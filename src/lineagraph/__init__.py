@@ -1,0 +1,54 @@
+"""A graph database of embryonic development.
+
+with lineagraph.open("lineagraph.db") as graph:
+    graph.load_embryos(sheet="screen.csv")
+    pairs = graph.analyze_distances()
+"""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lineagraph.model.errors import (
+    IncompleteLoad,
+    InputError,
+    LineagraphError,
+    QueryError,
+    QueryTimeout,
+    ReadOnlyError,
+    StoreError,
+    UsageError,
+)
+
+if TYPE_CHECKING:
+    from lineagraph.api import Graph, simulate
+
+__all__ = [
+    "Graph",
+    "IncompleteLoad",
+    "InputError",
+    "LineagraphError",
+    "QueryError",
+    "QueryTimeout",
+    "ReadOnlyError",
+    "StoreError",
+    "UsageError",
+    "open",
+    "simulate",
+]
+
+
+def open(location: str | Path | None = None) -> "Graph":
+    """Open or create the graph in a folder or at a Bolt URI: by default LINEAGRAPH_GRAPH, or ./lineagraph.db."""
+    from lineagraph.api import Graph
+
+    return Graph(location or os.environ.get("LINEAGRAPH_GRAPH") or "lineagraph.db")
+
+
+def __getattr__(name: str) -> Any:
+    # The API loads pandas and much else, which the command line's --help must not wait for.
+    if name not in __all__:
+        raise AttributeError(f"module 'lineagraph' has no attribute {name!r}")
+    from lineagraph import api
+
+    return getattr(api, name)

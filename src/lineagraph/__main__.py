@@ -1,0 +1,3 @@
+from lineagraph.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Seeded, simulated data whose truth is known."""

@@ -1,0 +1,114 @@
+"""A simulated RNAi screen: controls in two batches, and knock-downs whose defects are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lineagraph.analytics.simulation.lineages import Defect, Life, Species, fate_of
+from lineagraph.analytics.simulation.positions import Body, mount
+from lineagraph.model.lineages import Floats
+from lineagraph.model.names import FOUNDER_PATHS, name_of
+
+MINUTES_PER_FRAME = 1.25
+MICRONS_PER_PIXEL = 0.1
+MICRONS_PER_PLANE = 1.0
+SLOW_BATCH_PACE = 1.2
+REPLICATES = 4
+
+# Made-up genes. A reporter shines in the sublineages at these paths.
+REPORTERS = {
+    "gut-1": ("101",),
+    "myo-0": ("1110", "11001", "11011", "10001", "10011"),
+    "head-1": ("000", "0010"),
+    "skin-1": ("0011", "11000", "11010"),
+    "left-1": ("010",),
+    "right-1": ("011",),
+    "mes-0": ("100",),
+    "tail-1": ("11",),
+}
+_DEFECTS = (
+    ("fate", "MS becomes E", Defect(FOUNDER_PATHS["MS"], becomes=FOUNDER_PATHS["E"])),
+    ("slow", "ABa is slowed 1.3 times", Defect("00", slowed=1.3)),
+    ("stop", "C arrests after 1 division", Defect(FOUNDER_PATHS["C"], arrested=1)),
+    ("fate", "E becomes MS", Defect(FOUNDER_PATHS["E"], becomes=FOUNDER_PATHS["MS"])),
+    ("slow", "MS is slowed 1.25 times", Defect(FOUNDER_PATHS["MS"], slowed=1.25)),
+    ("none", "nothing", None),
+)
+_SIGNAL, _SIGNAL_NOISE, _MINUTES_TO_SHINE = 8000.0, 150.0, 30.0
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One embryo of the screen, and the truth about it."""
+
+    embryo: str
+    batch: str
+    pace: float
+    reporter: str
+    gene: str | None = None
+    planted: str = "nothing"
+    defect: Defect | None = None
+
+
+def plan_screen(embryos: int, controls: int) -> list[Plan]:
+    """The last 4 in 15 of the controls are a slower batch. The other embryos come four to a gene."""
+    plans, reporters = [], list(REPORTERS)
+    for number in range(embryos):
+        embryo, reporter = (
+            f"SIM{number + 1:0{max(len(str(embryos)), 3)}d}",
+            reporters[number % len(reporters)],
+        )
+        if number < controls:
+            slow = number >= controls - round(controls * 4 / 15)
+            plans.append(Plan(embryo, "B" if slow else "A", SLOW_BATCH_PACE if slow else 1.0, reporter))
+        else:
+            gene = (number - controls) // REPLICATES
+            kind, planted, defect = _DEFECTS[gene % len(_DEFECTS)]
+            plans.append(Plan(embryo, "A", 1.0, reporter, f"{kind}-{gene + 1}", planted, defect))
+    return plans
+
+
+def film_screen(plans: list[Plan], cells: int, tracks: bool, seed: int) -> Iterator[pd.DataFrame]:
+    """Each embryo's table: a row a nucleus a frame, or without `tracks`, a row a cell at its birth."""
+    species = Species()
+    minutes = species.minutes_to_reach(cells) + MINUTES_PER_FRAME
+    body = Body(species, minutes) if tracks else None
+    for number, plan in enumerate(plans):
+        rng = np.random.default_rng([seed, number])
+        pace = plan.pace * rng.normal(1, 0.01)
+        # Movies start at different moments of the 4-cell stage, and are traced to about the same stage.
+        start, end = rng.uniform(0, 8), minutes * pace * rng.normal(1, 0.005)
+        lives = species.grow(end, pace, plan.defect, rng)
+        frames = _frames(lives, start, end, tracks)
+        times = {path: start + (seen - 1) * MINUTES_PER_FRAME for path, seen in frames.items()}
+        table = pd.DataFrame(
+            {
+                "cell": np.repeat([name_of(path) for path in frames], [len(seen) for seen in frames.values()]),
+                "time": np.concatenate(list(frames.values())),
+            }
+        )
+        shine = np.concatenate([_shine(path, seen / pace, plan) for path, seen in times.items()])
+        table["blot"] = (shine + rng.normal(0, _SIGNAL_NOISE, len(shine))).round().astype(int)
+        if body:
+            microns = np.concatenate(list(mount(body, lives, times, end, rng).values()))
+            table[["x", "y", "z"]] = (microns / [MICRONS_PER_PIXEL, MICRONS_PER_PIXEL, MICRONS_PER_PLANE]).round(1)
+        yield table
+
+
+def _frames(lives: dict[str, Life], start: float, end: float, tracks: bool) -> dict[str, np.ndarray]:
+    frames = {}
+    for path, life in lives.items():
+        first, stop = (
+            int(np.ceil(max(time - start, 0) / MINUTES_PER_FRAME)) + 1 for time in (life.birth, min(life.division, end))
+        )
+        if stop > first:
+            frames[path] = np.arange(first, stop if tracks else first + 1)
+    return frames
+
+
+def _shine(path: str, minutes: Floats, plan: Plan) -> Floats:
+    if not fate_of(path, plan.defect).startswith(REPORTERS[plan.reporter]):
+        return np.zeros_like(minutes)
+    return _SIGNAL * np.clip(minutes / _MINUTES_TO_SHINE - 1, 0, 1)

@@ -1,0 +1,1 @@
+"""Comparisons of lineages by their topology and timing."""

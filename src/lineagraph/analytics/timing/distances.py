@@ -1,0 +1,152 @@
+"""Tree edit and branch distances between lineages.
+
+With N the named cells of an embryo, C those that have a value v, and v = 0 outside C:
+
+    tree_edit            = |N_a xor N_b|
+    shared_cells         = |C_a and C_b|
+    branch_intersection  = sqrt(sum over C_a and C_b of (v_a - v_b)^2)
+    branch_union         = sqrt(sum over C_a or C_b of (v_a - v_b)^2)
+    branch_rms           = branch_intersection / sqrt(shared_cells)
+
+The first three distances are those of "Novel metrics reveal new structure and unappreciated heterogeneity
+in C. elegans development". A distance over no cells is NaN.
+"""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lineagraph.model.choices import BranchValue
+from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
+
+# Below this share of the squared lengths, a^2 + b^2 - 2ab is mostly rounding error and is summed directly.
+_CANCELLATION = 1e-7
+_PAIRS_A_CHUNK = 4096
+_MINUTES_SLACK = 1e-6
+
+
+@dataclass
+class Distances:
+    """Each matrix has a row for each embryo asked for, and a column for every embryo."""
+
+    tree_edit: NDArray[np.float32]
+    shared_cells: NDArray[np.float32]
+    branch_intersection: Floats
+    branch_union: Floats
+    branch_rms: Floats
+
+    def by_name(self) -> dict[str, NDArray[np.floating]]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def pair_distances(present: Mask, values: Floats, rows: Indices | None = None) -> Distances:
+    """The distances from `rows`, or from all embryos, to all embryos, as masked matrix products.
+
+    `present` and `values` are embryos by cells, with NaN for a cell that has no value.
+    """
+    known = ~np.isnan(values)
+    used = known.any(axis=0)
+    known, values = known.compress(used, axis=1), values.compress(used, axis=1)
+    filled, mask = np.where(known, values, 0.0), known.astype(np.float64)
+    squares = filled * filled
+    lengths = squares.sum(axis=1)
+    own = np.s_[:] if rows is None else rows
+
+    # Counts are exact in float32, whose products run twice as fast.
+    named, valued = present.astype(np.float32), known.astype(np.float32)
+    sizes = named.sum(axis=1)
+    tree_edit = named[own] @ named.T
+    tree_edit *= -2
+    tree_edit += sizes[own, None]
+    tree_edit += sizes
+    shared = valued[own] @ valued.T
+
+    union = filled[own] @ filled.T
+    union *= -2
+    intersection = squares[own] @ mask.T
+    intersection = intersection + (intersection.T if rows is None else mask[own] @ squares.T)
+    intersection += union
+    union += lengths[own, None]
+    union += lengths
+
+    # Where rounding matters the two embryos' values nearly agree, so one side's length sets the scale.
+    doubtful = np.nonzero((intersection <= 2 * _CANCELLATION * lengths[own, None]) & (shared > 0))
+    embryo_of_row = np.arange(len(values))[own]
+    for first in range(0, len(doubtful[0]), _PAIRS_A_CHUNK):
+        i, j = (index[first : first + _PAIRS_A_CHUNK] for index in doubtful)
+        differences = (filled[embryo_of_row[i]] - filled[j]) ** 2
+        intersection[i, j] = (differences * mask[embryo_of_row[i]] * mask[j]).sum(axis=1)
+        union[i, j] = differences.sum(axis=1)
+    empty = known.sum(axis=1) == 0
+    union[np.ix_(empty[own], empty)] = np.nan
+    return _from_squares(tree_edit, shared, intersection, union)
+
+
+def _from_squares(
+    tree_edit: NDArray[np.float32], shared: NDArray[np.float32], intersection: Floats, union: Floats
+) -> Distances:
+    intersection[shared == 0] = np.nan
+    np.sqrt(intersection, out=intersection)
+    rms = np.sqrt(shared, dtype=np.float64)
+    np.divide(intersection, rms, out=rms)
+    return Distances(tree_edit, shared, intersection, np.sqrt(union, out=union), rms)
+
+
+def lineage_distances(
+    lineages: Lineages,
+    *,
+    value: BranchValue = "cycle",
+    root: str = "",
+    ends: Floats | None = None,
+    rows: Indices | None = None,
+) -> Distances:
+    """Distances over the sublineage at the path `root`.
+
+    Births are compared after shifting each pair to the first division that both embryos show. With `ends`,
+    each embryo's last minute, both of a pair are cut at the earlier end, counted from that division. Either
+    way, a pair that shows no common division has no branch distances.
+    """
+    part = lineages.under(root)
+    values = {
+        "cycle": part.cycle,
+        "birth": np.where(part.birth_seen, part.birth, np.nan),
+        "signal": part.signal,
+    }[value]
+    if value != "birth" and ends is None:
+        return pair_distances(part.present, values, rows)
+
+    rows = np.arange(len(values)) if rows is None else rows
+    shape = len(rows), len(values)
+    tree_edit, shared = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    intersection, union = np.zeros(shape), np.zeros(shape)
+    # A value is known once its cell is born, but a cycle only once it has ended.
+    known_at = part.birth + part.cycle if value == "cycle" else part.birth
+    for position, row in enumerate(rows):
+        own_zero, their_zero = common_origins(lineages, int(row))
+        own_end = their_end = np.full_like(own_zero, np.inf)
+        if ends is not None:
+            window = np.minimum(ends[row] - own_zero, ends[:, None] - their_zero) + _MINUTES_SLACK
+            own_end, their_end = own_zero + window, their_zero + window
+        own = np.where(known_at[row] <= own_end, values[row] - (own_zero if value == "birth" else 0), np.nan)
+        their = np.where(known_at <= their_end, values - (their_zero if value == "birth" else 0), np.nan)
+        own_cells = part.present[row] & ~(part.birth[row] > own_end)
+        tree_edit[position] = (own_cells ^ (part.present & ~(part.birth > their_end))).sum(axis=1)
+        own_known, their_known = ~np.isnan(own), ~np.isnan(their)
+        squares = (np.where(own_known, own, 0) - np.where(their_known, their, 0)) ** 2
+        shared[position] = (own_known & their_known).sum(axis=1)
+        intersection[position] = squares.sum(axis=1, where=own_known & their_known)
+        union[position] = np.where((own_known | their_known).any(axis=1), squares.sum(axis=1), np.nan)
+    return _from_squares(tree_edit, shared, intersection, union)
+
+
+def common_origins(lineages: Lineages, row: int) -> tuple[Floats, Floats]:
+    """The time of the first division that `row` shares with each embryo, on its own clock and on theirs.
+
+    Both are columns with a row an embryo, and NaN where there is no such division.
+    """
+    both = lineages.birth_seen & lineages.birth_seen[row]
+    first, found = both.argmax(axis=1), both.any(axis=1)
+    own = np.where(found, lineages.birth[row, first], np.nan)
+    their = np.where(found, lineages.birth[np.arange(len(first)), first], np.nan)
+    return own[:, None], their[:, None]

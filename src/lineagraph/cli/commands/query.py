@@ -1,0 +1,35 @@
+"""Asking the graph."""
+
+from typing import Annotated
+
+import typer
+
+from lineagraph.cli.app import app
+from lineagraph.cli.shared import Format, open_graph, show
+
+
+@app.command()
+def query(
+    ctx: typer.Context,
+    text: Annotated[str | None, typer.Argument(metavar="[NAME|CYPHER]", help="A named query, or Cypher.")] = None,
+    param: Annotated[
+        list[str] | None,
+        typer.Option("--param", "-p", metavar="KEY=VALUE", help="A parameter. May be repeated."),
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Let it change the graph and read files.")] = False,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop it after this long.")] = None,
+    list_names: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
+    format: Format = "table",
+) -> None:
+    """Run a named query or any Cypher."""
+    from lineagraph.workflows.query import list_queries, parse_parameters, query
+
+    if list_names or text is None:
+        show(list_queries(), format)
+        return
+    parameters = parse_parameters(text, param or [])
+    show(
+        query(open_graph(ctx, create=write), text, parameters, write=write, timeout=timeout),
+        format,
+        whole=True,
+    )

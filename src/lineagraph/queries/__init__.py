@@ -1,0 +1,1 @@
+"""Cypher files, and the typed functions that run them."""

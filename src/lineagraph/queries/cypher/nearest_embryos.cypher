@@ -1,0 +1,10 @@
+// The embryos closest to one, by a distance on the DISTANCE edges.
+// :param {embryo: 'WT-EMB01', metric: 'branch_rms', limit: 10, result: 'default'}
+MATCH (:Embryo {id: $embryo})-[d:DISTANCE {result: $result}]-(other:Embryo)
+WHERE d[$metric] IS NOT NULL
+WITH other, d, d[$metric] AS distance
+ORDER BY distance, other.id
+LIMIT $limit
+RETURN other.id AS embryo, other.condition AS condition, d.branch_rms AS branch_rms,
+       d.branch_intersection AS branch_intersection, d.branch_union AS branch_union, d.tree_edit AS tree_edit,
+       d.shared_cells AS shared_cells

@@ -1,0 +1,1 @@
+"""Tables and records turned into text, figures and export formats."""

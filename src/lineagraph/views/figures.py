@@ -1,0 +1,34 @@
+"""The look that all figures share. Figures are made without pyplot, so they need no display."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import matplotlib
+from cycler import cycler
+
+# Okabe and Ito's colors, which stay apart for color-blind readers, and a few more for larger legends.
+COLORS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8C564B", "#000000"),
+    *("#882255", "#999933", "#332288", "#44AA99"),
+)
+MUTED = "#B0B0B0"
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    """Make and save a figure inside this block."""
+    with matplotlib.rc_context(
+        {
+            "text.parse_math": False,  # a $ in a name is text
+            "figure.constrained_layout.use": True,
+            "font.size": 9,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.prop_cycle": cycler(color=COLORS),
+            "legend.frameon": False,
+            "savefig.dpi": 150,
+            "svg.fonttype": "none",
+            "pdf.fonttype": 42,
+        }
+    ):
+        yield

@@ -1,0 +1,1 @@
+"""One module a job: load files, or query, compute and write back."""

@@ -1,0 +1,26 @@
+"""Figures drawn in the shared style and saved."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from lineagraph.model.errors import UsageError
+from lineagraph.views.figures import style
+from lineagraph.workflows.output_files import replacing
+
+log = logging.getLogger(__name__)
+
+
+def make_figure(draw: Callable[[], Figure], output: Path | str | None) -> Figure:
+    """Call `draw`, and save its figure if `output` names a PNG, SVG or PDF file."""
+    if output is not None and Path(output).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise UsageError(f"Cannot tell the format of {output}. End its name in .png, .svg or .pdf.")
+    with style():
+        figure = draw()
+        if output is not None:
+            with replacing(output) as draft:
+                figure.savefig(draft)
+            log.info("Wrote %s.", output)
+    return figure

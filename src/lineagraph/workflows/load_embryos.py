@@ -1,0 +1,131 @@
+"""`load embryos`: lineage files into the graph, one transaction an embryo."""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+
+from lineagraph.graphdb.embryos import EmbryoWriter
+from lineagraph.graphdb.store import Store
+from lineagraph.loaders.embryos.discovery import Job, jobs_from_path, jobs_from_sheet
+from lineagraph.loaders.embryos.reader import read_embryos
+from lineagraph.model.embryos import EmbryoFormat, EmbryoOptions
+from lineagraph.model.errors import IncompleteLoad, InputError, UsageError
+from lineagraph.workflows.progress import report_findings, track
+
+log = logging.getLogger(__name__)
+
+_COLUMNS = ["embryo", "dataset", "condition", "status", "cells", "divisions", "findings"]
+
+
+def load_embryos(
+    store: Store,
+    *paths: Path | str,
+    sheet: Path | str | None = None,
+    dataset: str | None = None,
+    condition: str | None = None,
+    minutes_per_frame: float | None = None,
+    microns_per_pixel: float | None = None,
+    microns_per_plane: float | None = None,
+    curated_until: int | None = None,
+    input_format: EmbryoFormat | None = None,
+    dry_run: bool = False,
+) -> pd.DataFrame:
+    """Load embryos from files, folders or a sample sheet, and return a row for each.
+
+    The options fill a sheet's blanks. A file that is refused does not stop the others: they are loaded,
+    and then IncompleteLoad is raised. With `dry_run` the graph is only compared with the files.
+    """
+    if not paths and sheet is None:
+        raise UsageError("Name files or folders to load, or a sample sheet with --sheet.")
+    scales = {
+        "minutes_per_frame": minutes_per_frame,
+        "microns_per_pixel": microns_per_pixel,
+        "microns_per_plane": microns_per_plane,
+    }
+    for name, scale in scales.items():
+        if scale is not None and not 0 < scale < math.inf:
+            raise UsageError(f"--{name.replace('_', '-')} must be above 0.")
+    options = EmbryoOptions(
+        dataset=dataset,
+        condition=condition,
+        format=input_format,
+        curated_until=curated_until,
+        minutes_per_frame=minutes_per_frame,
+        microns_per_pixel=microns_per_pixel,
+        microns_per_plane=microns_per_plane,
+    )
+    errors: list[InputError] = []
+    jobs = [] if sheet is None else jobs_from_sheet(Path(sheet), options)
+    for path in paths:
+        try:
+            found, passed_over = jobs_from_path(Path(path), options)
+        except InputError as error:
+            errors.append(error)
+            continue
+        jobs += found
+        if passed_over:
+            names = ", ".join(file.name for file in passed_over[:8]) + (", ..." if len(passed_over) > 8 else "")
+            log.info("%s: %d companion or other files are not embryos: %s", path, len(passed_over), names)
+
+    rows = []
+    file_of: dict[str, Path] = {}
+    for job, reading in track(_read_ahead(jobs), "Loading embryos", len(jobs)):
+        try:
+            writers = reading.result()
+        except InputError as error:
+            errors.append(error)
+            continue
+        for writer in writers:
+            try:
+                _claim_id(file_of, writer.record.id, job.path)
+                rows.append(_load(store, writer, dry_run))
+            except InputError as error:
+                errors.append(error)
+    loaded = pd.DataFrame(rows, columns=_COLUMNS)
+    if dry_run:
+        log.info("This was a dry run: nothing was written.")
+    if errors:
+        raise IncompleteLoad(errors, loaded)
+    return loaded
+
+
+def _read_ahead(jobs: Sequence[Job]) -> Iterator[tuple[Job, Future[list[EmbryoWriter]]]]:
+    """Parse the next file while the engine writes the last."""
+    with ThreadPoolExecutor(1) as reader:
+        waiting: deque[tuple[Job, Future[list[EmbryoWriter]]]] = deque()
+        for job in jobs:
+            waiting.append((job, reader.submit(_prepare, job)))
+            if len(waiting) > 1:
+                yield waiting.popleft()
+        yield from waiting
+
+
+def _prepare(job: Job) -> list[EmbryoWriter]:
+    return [EmbryoWriter(record) for record in read_embryos(job.path, job.options)]
+
+
+def _claim_id(file_of: dict[str, Path], embryo: str, path: Path) -> None:
+    if embryo in file_of:
+        problem = f"the embryo id {embryo!r} was just given to {file_of[embryo]}. Give each its own in a sample sheet."
+        raise InputError(path, problem)
+    file_of[embryo] = path
+
+
+def _load(store: Store, writer: EmbryoWriter, dry_run: bool) -> tuple[object, ...]:
+    record = writer.record
+    if dry_run:
+        status = writer.status(store)
+    else:
+        written = writer.write(store)
+        status = written.status
+        for id in dict.fromkeys(written.retired):
+            log.warning("%s is gone from the file. It is kept as a retired node, for what curators added.", id)
+    if dry_run or status != "unchanged":
+        report_findings(record.findings, every=dry_run)
+    counts = len(writer.rows.cells), len(writer.rows.divisions), len(record.findings)
+    return record.id, record.dataset, record.properties["condition"], status, *counts

@@ -1,0 +1,30 @@
+"""Files that a command writes: whole, or not at all."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lineagraph.model.errors import UsageError
+
+
+@contextmanager
+def replacing(path: Path | str) -> Iterator[Path]:
+    """A path to write to, with the same suffix as `path`. It takes that one's place if the block succeeds."""
+    path = Path(path)
+    if path.exists() and not path.is_file() and not path.is_dir():
+        yield path  # a pipe or a device cannot be replaced
+        return
+    draft = path.resolve().with_name(f".{uuid.uuid4().hex[:8]}-{path.name}")
+    try:
+        draft.touch()
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()

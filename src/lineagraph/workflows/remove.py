@@ -1,0 +1,72 @@
+"""`remove`: embryos, data sets and results taken out of the graph."""
+
+from functools import partial
+
+import pandas as pd
+
+from lineagraph.graphdb.embryos import curated_parts, delete_embryo
+from lineagraph.graphdb.engine import Transaction
+from lineagraph.graphdb.runs import delete_run
+from lineagraph.graphdb.staleness import outdate_readers
+from lineagraph.graphdb.store import Store
+from lineagraph.model.errors import UsageError
+from lineagraph.queries.catalog import ask
+from lineagraph.queries.lookup import unknown
+from lineagraph.workflows.progress import track
+
+
+def remove(
+    store: Store,
+    *embryos: str,
+    dataset: str | None = None,
+    run: str | None = None,
+    result: str | None = None,
+    force: bool = False,
+) -> pd.DataFrame:
+    """Remove embryos, all embryos of a data set, or results, and return a row for each thing removed.
+
+    `run` is a run's id or an analysis's name; `result` narrows the latter. An embryo to which curators
+    added something is removed only with `force`. Each embryo goes in one transaction.
+    """
+    if not embryos and dataset is None and run is None:
+        raise UsageError("Name embryos to remove, or a data set with --dataset, or a result with --run.")
+    doomed = _embryos(store, embryos, dataset)
+    runs = _runs(store, run, result) if run is not None else None
+    if not force:
+        for embryo in track(doomed, "Looking for curators' work", len(doomed)):
+            if curated := curated_parts(store, embryo):
+                raise UsageError(f"Curators added to {', '.join(curated[:5])}. Add --force to remove that too.")
+    removed = []
+    if runs is not None:
+        store.write(partial(_delete_runs, runs=runs))
+        removed += [("run", id) for id in runs["id"]]
+    for embryo in track(doomed, "Removing embryos", len(doomed)):
+        store.write(partial(delete_embryo, embryo=embryo))
+        removed.append(("embryo", embryo))
+    return pd.DataFrame(removed, columns=["removed", "id"])
+
+
+def _embryos(store: Store, named: tuple[str, ...], dataset: str | None) -> list[str]:
+    known = ask(store, "embryos", dataset=None)
+    if dataset is not None and dataset not in set(known["dataset"]):
+        raise unknown("data set", dataset, known["dataset"])
+    candidates = known["embryo"] if dataset is None else known.loc[known["dataset"] == dataset, "embryo"]
+    if missing := sorted(set(named).difference(candidates)):
+        raise unknown("embryo", missing[0], candidates)
+    return list(dict.fromkeys(named or (() if dataset is None else candidates)))
+
+
+def _runs(store: Store, run: str, result: str | None) -> pd.DataFrame:
+    runs = ask(store, "run_ids")
+    chosen = runs[(runs["id"] == run) | (runs["analysis"] == run)]
+    if chosen.empty:
+        raise unknown("run or analysis", run, runs["analysis"])
+    if result is not None and result not in set(chosen["result"]):
+        raise unknown(f"{run} result", result, chosen["result"])
+    return chosen if result is None else chosen[chosen["result"] == result]
+
+
+def _delete_runs(tx: Transaction, runs: pd.DataFrame) -> None:
+    for id, analysis, result in runs[["id", "analysis", "result"]].to_numpy():
+        delete_run(tx, id)
+        outdate_readers(tx, ("analysis", analysis, result))
