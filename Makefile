@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test test-neo4j lint bench neo4j
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/lineagraph --graph demo.db demo
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest
+
+# The tests again with a throwaway Neo4j on loopback. Needs Java 17 or 21, and Maven.
+test-neo4j: $(INSTALLED) neo4j
+	$(BIN)/python -m tests.support.neo4j_server $(MAKE) test
+
+neo4j: build/neo4j/fetched
+
+build/neo4j/fetched: tests/support/neo4j-pom.xml
+	mvn --quiet --batch-mode --file $< dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/build/neo4j"
+	touch $@
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks

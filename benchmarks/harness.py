@@ -1,0 +1,51 @@
+"""What every benchmark shares: timing, peak memory, and figures printed beside their targets."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+
+def best_seconds(action, repeats=3):
+    """The shortest of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@dataclass
+class Usage:
+    seconds: float
+    cpu_seconds: float
+    gigabytes: float
+
+
+def run_process(*command, **options):
+    """Wall time, CPU time and peak resident memory of a command that must succeed."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options)
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise RuntimeError(f"{command} failed with code {process.returncode}")
+    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, peak / 1e9)
+
+
+def run_lineagraph(graph, *arguments, **options):
+    return run_process(sys.executable, "-m", "lineagraph", "--graph", graph, *arguments, **options)
+
+
+def report(name, value, unit, *, at_least=None, at_most=None, note=""):
+    """Print one figure, and whether it meets its target."""
+    target, verdict = "", ""
+    if at_least is not None:
+        target, verdict = f">= {at_least:,g}", "met" if value >= at_least else "MISSED"
+    elif at_most is not None:
+        target, verdict = f"<= {at_most:,g}", "met" if value <= at_most else "MISSED"
+    figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    print(f"{name:<66} {figure:>9} {unit:<3} {target:<10} {verdict:<6} {note}".rstrip(), flush=True)

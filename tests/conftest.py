@@ -1,0 +1,93 @@
+"""Fixtures for tests on both engines.
+
+The Neo4j at LINEAGRAPH_TEST_NEO4J has one database, which these fixtures empty. So a module uses either the
+per-test fixtures (`location`, `graph`, `cli`) or the per-module ones, never both.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import lineagraph
+from tests.support.commands import Cli
+from tests.support.graphs import wipe
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("LINEAGRAPH_TEST_NO_SKIPS"):
+        print(f"\n{len(skipped)} tests were skipped, and LINEAGRAPH_TEST_NO_SKIPS allows none.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real public data."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the real data in ../shared/data, which is not part of the project")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def neo4j_uri():
+    if not os.environ.get("LINEAGRAPH_TEST_NEO4J"):
+        pytest.skip("needs a Neo4j: run `make test-neo4j`, or set LINEAGRAPH_TEST_NEO4J to a server it may empty")
+    return os.environ["LINEAGRAPH_TEST_NEO4J"]
+
+
+@pytest.fixture(scope="session")
+def new_folder(tmp_path_factory):
+    """Makes an empty embedded graph, as a copy of one, which is quicker than creating it."""
+    template = tmp_path_factory.mktemp("template") / "graph"
+    lineagraph.open(template).close()
+    return lambda: shutil.copytree(template, tmp_path_factory.mktemp("store") / "graph")
+
+
+@pytest.fixture(scope="module", params=["embedded", "neo4j"])
+def engine(request):
+    """A module or test that needs one engine only overrides or parametrizes this."""
+    return request.param
+
+
+def _empty_graph(request, engine):
+    if engine == "embedded":
+        folder = request.getfixturevalue("new_folder")()
+        yield folder
+        shutil.rmtree(folder)
+    else:
+        wipe(uri := request.getfixturevalue("neo4j_uri"))
+        yield uri
+
+
+@pytest.fixture
+def location(request, engine):
+    yield from _empty_graph(request, engine)
+
+
+@pytest.fixture
+def graph(location):
+    with lineagraph.open(location) as graph:
+        yield graph
+
+
+@pytest.fixture
+def cli(location):
+    return Cli(location)
+
+
+@pytest.fixture(scope="module")
+def module_location(request, engine):
+    yield from _empty_graph(request, engine)
+
+
+@pytest.fixture(scope="module")
+def module_graph(module_location):
+    with lineagraph.open(module_location) as graph:
+        yield graph

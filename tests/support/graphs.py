@@ -1,0 +1,27 @@
+"""Ways to look at a whole graph."""
+
+import json
+
+from lineagraph.graphdb.store import Store
+
+
+def count(graph, pattern):
+    """The number of matches of a Cypher pattern."""
+    return graph.read(f"MATCH {pattern} RETURN count(*) AS n")["n"].item()
+
+
+def snapshot(graph):
+    """Every node and edge with its properties, in a form that compares equal across engines."""
+    ends = "labels({0}) + [coalesce({0}.key, {0}.id, {0}.name, '')]"
+    nodes = graph.read("MATCH (n) RETURN labels(n) AS labels, properties(n) AS properties")
+    edges = graph.read(
+        f"MATCH (a)-[r]->(b) RETURN {ends.format('a')} AS a, type(r), properties(r), {ends.format('b')} AS b"
+    )
+    return sorted(json.dumps(list(row), sort_keys=True) for table in (nodes, edges) for row in table.to_numpy())
+
+
+def wipe(uri):
+    with Store(uri) as store:
+        for pattern, variable in (("()-[r]->()", "r"), ("(n)", "n")):
+            batches = f"MATCH {pattern} CALL ({variable}) {{ DELETE {variable} }} IN TRANSACTIONS OF 50000 ROWS"
+            store.run_for_user(batches, {}, write=True)
