@@ -1,6 +1,5 @@
 """The default engine: ArcadeDB inside this process, in one folder."""
 
-import json
 import shutil
 import threading
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import filelock
+import orjson
 import pandas as pd
 
 from lineagraph.graphdb import schema
@@ -135,7 +135,10 @@ class EmbeddedEngine:
 
     def _statement(self, run: Any, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
         # One JSON text crosses into Java far faster than many small objects.
-        encoded = json.dumps(dict(parameters), allow_nan=False)
+        try:
+            encoded = orjson.dumps(dict(parameters), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        except TypeError as error:
+            raise QueryError(f"A parameter is not a number, text, list or map ({error}).", cypher) from None
 
         def execute() -> pd.DataFrame:
             values = java_class("com.arcadedb.serializer.json.JSONObject")(encoded).toMap()
@@ -216,7 +219,7 @@ def _collect(results: Any, cypher: str) -> pd.DataFrame:
     rows: list[tuple[Any, ...]] = []
     try:
         while True:
-            batch = json.loads(str(batcher.nextJsonBatch(results, _BATCH_ROWS)))
+            batch = orjson.loads(str(batcher.nextJsonBatch(results, _BATCH_ROWS)))
             columns = columns or (list(batch[0]) if batch else [])
             rows.extend(tuple(map(row.get, columns)) for row in batch)
             if len(batch) < _BATCH_ROWS:

@@ -1,10 +1,10 @@
 """Whole embryos written to the graph and removed from it."""
 
 import hashlib
-import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import orjson
 import pandas as pd
 
 from lineagraph.graphdb import bulk, cells
@@ -50,7 +50,7 @@ class EmbryoWriter:
             self.rows.cells,
             self.rows.divisions,
         ]
-        self._fingerprint = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        self._fingerprint = hashlib.sha256(orjson.dumps(content, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
     def status(self, store: Store) -> Status:
         """What `write` would do."""

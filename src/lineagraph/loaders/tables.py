@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,8 @@ class Table:
         """Raise an InputError at a row with fewer or more fields than the first."""
         first = self._first
         width = max(position for position, field in enumerate(first) if field.strip()) + 1
+        if set(map(len, self.rows)) <= {len(first)}:
+            return
         for index, row in enumerate(self.rows):
             # A workbook does not store the empty cells at the end of a row.
             if len(row) < width and self._separator is not None:
@@ -94,7 +97,10 @@ class Table:
     def text(self, column: Column) -> list[str]:
         """A column's values, without the spaces around them. A short row gives ""."""
         position = self._position(column)
-        return [row[position].strip() if position < len(row) else "" for row in self.rows]
+        try:
+            return list(map(str.strip, map(itemgetter(position), self.rows)))
+        except IndexError:
+            return [row[position].strip() if position < len(row) else "" for row in self.rows]
 
     def numbers(self, column: Column, *, missing_ok: bool = False) -> NDArray[np.float64]:
         """A column as finite numbers. With `missing_ok`, a blank or NA is NaN."""

@@ -30,9 +30,11 @@ def read_embryos(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
         options = digital_development.options_from_name(path, options)
         return [_from_movie(path, digital_development.read_sightings(table), "digital-development", options)]
     table.check_widths()
-    format = options.format or _format_of(table)
-    if format in ("tracks", "births"):
-        return [_from_movie(path, track_tables.read_sightings(table, format == "births"), format, options)]
+    format = options.format
+    if format in ("tracks", "births") or (format is None and track_tables.is_track_header(table.header)):
+        seen = track_tables.read_sightings(table, None if format is None else format == "births")
+        return [_from_movie(path, seen, "births" if seen.births_only else "tracks", options)]
+    format = format or time_tables.format_from_name(table)
     records, source = [], files.describe(path)
     for embryo, cells, findings in time_tables.read_time_table(table, format, options):
         times = [cell.division_time for cell in cells if cell.division_time is not None]
@@ -44,12 +46,6 @@ def read_embryos(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
 
 def _is_header(fields: list[str]) -> bool:
     return time_tables.is_time_table_header(fields) or track_tables.is_track_header(fields)
-
-
-def _format_of(table: Table) -> EmbryoFormat:
-    if track_tables.is_track_header(table.header):
-        return "births" if track_tables.lists_births(table) else "tracks"
-    return time_tables.format_from_name(table)
 
 
 def _from_movie(path: Path, seen: Sightings, format: EmbryoFormat, options: EmbryoOptions) -> EmbryoRecord:

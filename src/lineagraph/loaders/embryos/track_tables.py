@@ -1,7 +1,7 @@
 """Tables with a row for a nucleus in a frame: AceTree's CD and CA files, and position tables."""
 
-from collections import Counter
-from statistics import median
+import numpy as np
+import pandas as pd
 
 from lineagraph.loaders.embryos.sightings import Sightings
 from lineagraph.loaders.tables import Table, has_columns
@@ -20,15 +20,8 @@ _MEASURE_COLUMNS = {
 is_track_header = has_columns(CELL_COLUMNS, FRAME_COLUMNS)
 
 
-def lists_births(table: Table) -> bool:
-    """A CA file has the header of a CD file, but most of its cells have one row."""
-    sightings = set(
-        zip(table.text(table.require(*CELL_COLUMNS)), table.text(table.require(*FRAME_COLUMNS)), strict=True)
-    )
-    return median(Counter(name for name, _ in sightings).values()) < 2
-
-
-def read_sightings(table: Table, births_only: bool) -> Sightings:
+def read_sightings(table: Table, births_only: bool | None) -> Sightings:
+    """With `births_only` None the content decides: a CA file has a CD file's header, but one row a cell."""
     names = table.text(table.require(*CELL_COLUMNS))
     if "" in names:
         raise table.error("names no cell. Fill it in, or remove the row.", names.index(""))
@@ -40,4 +33,7 @@ def read_sightings(table: Table, births_only: bool) -> Sightings:
         if (column := table.find(*columns))
     }
     frames = table.integers(table.require(*FRAME_COLUMNS))
+    if births_only is None:
+        sightings = pd.DataFrame({"name": pd.factorize(np.array(names, dtype=object))[0], "frame": frames})
+        births_only = bool(np.median(np.bincount(sightings.drop_duplicates()["name"])) < 2)
     return Sightings(names, frames, table.lines, measures, births_only)
