@@ -22,17 +22,18 @@ log = logging.getLogger(__name__)
 class Store:
     """The graph in a folder, or at a bolt:// or neo4j:// URI.
 
-    With `create=False`, a folder that holds no graph is left alone and reads as an empty graph.
+    With `create=False`, a folder that holds no graph is left alone and reads as an empty graph. Only with
+    `restoring` does a graph open whose restore was cut off.
     """
 
-    def __init__(self, location: str | Path, *, create: bool = True) -> None:
+    def __init__(self, location: str | Path, *, create: bool = True, restoring: bool = False) -> None:
         self.location = str(location)
         self._deadline: float | None = None
         self._prepared = False
         with ExitStack() as resources:
             self.engine = self._connect(resources, create)
             resources.callback(self.engine.close)
-            self._check_format()
+            self._check_meta(restoring)
             self._resources = resources.pop_all()
 
     def _connect(self, resources: ExitStack, create: bool) -> Engine:
@@ -46,12 +47,16 @@ class Store:
             folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="lineagraph-")))
         return EmbeddedEngine(folder)
 
-    def _check_format(self) -> None:
-        for version in self.read("MATCH (m:Meta) WHERE m.format IS NOT NULL RETURN m.format AS format")["format"]:
-            if version != FORMAT_VERSION:
+    def _check_meta(self, restoring: bool) -> None:
+        for meta in self.read("MATCH (m:Meta {id: 'lineagraph'}) RETURN m")["m"]:
+            if meta.get("format") != FORMAT_VERSION:
                 raise StoreError(
-                    f"The graph at {self.location} has format {version}, and this lineagraph reads format "
+                    f"The graph at {self.location} has format {meta.get('format')}, and this lineagraph reads format "
                     f"{FORMAT_VERSION}. Upgrade lineagraph."
+                )
+            if meta.get("restoring") and not restoring:
+                raise StoreError(
+                    f"The restore into {self.location} was not finished. Run the same `lineagraph restore` again."
                 )
 
     def read(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:

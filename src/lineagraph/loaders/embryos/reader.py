@@ -8,7 +8,7 @@ from lineagraph.loaders.embryos.calibration import calibrate, default_id
 from lineagraph.loaders.embryos.lineage import trace_lineage
 from lineagraph.loaders.embryos.nuclei import read_nuclei
 from lineagraph.loaders.embryos.sightings import Sightings, gather
-from lineagraph.loaders.tables import Table, read_table
+from lineagraph.loaders.tables import read_table
 from lineagraph.model.embryos import (
     CONTROL_CONDITIONS,
     CellRecord,
