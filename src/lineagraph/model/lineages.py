@@ -35,6 +35,8 @@ class Lineages:
 
     def under(self, root: str) -> Self:
         """The columns of the path `root` and its descendants."""
+        if not root:
+            return self
         columns = np.flatnonzero([path.startswith(root) for path in self.paths])
         return self._select(np.s_[:], columns, paths=[self.paths[column] for column in columns])
 

@@ -6,7 +6,14 @@ from lineagraph.graphdb.store import Store
 from lineagraph.queries.catalog import ask, named_query
 from lineagraph.queries.lookup import require_embryo, require_result, unknown
 
-_METRICS = ("branch_rms", "branch_intersection", "branch_union", "tree_edit")
+_METRICS = (
+    "branch_rms",
+    "branch_intersection",
+    "branch_union",
+    "tree_edit",
+    "branch_rms_clock_free",
+    "topology_conflicts",
+)
 
 
 @named_query

@@ -23,6 +23,7 @@ from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
 # Below this share of the squared lengths, a^2 + b^2 - 2ab is mostly rounding error and is summed directly.
 _CANCELLATION = 1e-7
 _PAIRS_A_CHUNK = 4096
+_PAIRS_A_BLOCK = 4_000_000
 _MINUTES_SLACK = 1e-6
 
 
@@ -38,6 +39,16 @@ class Distances:
 
     def by_name(self) -> dict[str, NDArray[np.floating]]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def row_blocks(rows: int, columns: int | None = None) -> list[Indices]:
+    """Runs of row numbers, each few enough that its share of a matrix, square by default, is small."""
+    return np.array_split(np.arange(rows), min(rows * (columns or rows) // _PAIRS_A_BLOCK + 1, rows))
+
+
+def evenly_spaced(rows: Indices, most: int) -> Indices:
+    """All rows, or `most` of them, for work that grows with the square of their number."""
+    return rows.take(np.linspace(0, len(rows) - 1, min(most, len(rows))).round().astype(np.intp))
 
 
 def pair_distances(present: Mask, values: Floats, rows: Indices | None = None) -> Distances:

@@ -1,0 +1,80 @@
+"""Hierarchical clusters of embryos, and how much of the gap between two clusters is their clocks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from lineagraph.analytics.timing.clocks import log_cycles, means, medians
+from lineagraph.analytics.timing.distances import pair_distances, row_blocks
+from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.timing import ClusterMetric, Linkage
+
+
+def metric_rows(present: Mask, cycles: Floats, metric: ClusterMetric, rows: Indices | None = None) -> Floats:
+    """The distances from `rows` to all embryos.
+
+    `log_rms` is `branch_rms` on log cycles. Late cycles are long and vary by more minutes, so only on this
+    scale does a deeply traced pair look no further apart than a shallow one.
+    """
+    values, name = (log_cycles(cycles), "branch_rms") if metric == "log_rms" else (cycles, metric)
+    return np.asarray(pair_distances(present, values, rows).by_name()[name], dtype=np.float64)
+
+
+def condensed_distances(present: Mask, cycles: Floats, metric: ClusterMetric) -> Floats:
+    """Each pair once, in scipy's order, computed in blocks. A pair with no shared cell is the furthest."""
+    count = len(cycles)
+    condensed, filled = np.empty(count * (count - 1) // 2), 0
+    for rows in row_blocks(count):
+        first = rows[0]
+        for own, distances in enumerate(metric_rows(present[first:], cycles[first:], metric, rows - first)):
+            later = distances[own + 1 :]
+            condensed[filled : filled + len(later)] = later
+            filled += len(later)
+    condensed[np.isnan(condensed)] = np.fmax.reduce(condensed, initial=0.0)
+    return condensed
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """`labels` count from 1, the largest cluster. `separation` is the height above the cut over that below."""
+
+    merges: Floats
+    leaves: Indices
+    labels: Indices
+    height: float
+    separation: float
+
+
+def cluster(condensed: Floats, linkage: Linkage, count: int | None = None, height: float | None = None) -> Clustering:
+    """Cut into `count` clusters, or at `height`, or else in the widest gap between successive merges."""
+    merges = hierarchy.linkage(condensed, linkage)
+    heights = merges[:, 2]
+    if height is not None:
+        kept = int(np.count_nonzero(heights <= height))
+    elif count is not None:
+        kept = len(merges) + 1 - count
+    else:
+        kept = int(np.argmax(np.diff(heights))) + 1 if heights[-1] > heights[0] else len(merges)
+
+    # Undoing merges by their order, not their height, gives the count asked for even among ties.
+    size = len(merges) + 1
+    top = np.arange(2 * size - 1)
+    for step in reversed(range(kept)):
+        top[merges[step, :2].astype(int)] = top[size + step]
+    _, first, members, sizes = np.unique(top[:size], return_index=True, return_inverse=True, return_counts=True)
+    labels = np.argsort(np.lexsort((first, -sizes)))[members] + 1
+
+    below = heights[kept - 1] if kept else 0.0
+    above = heights[kept] if kept < len(merges) else np.nan
+    if height is None:
+        height = float(np.fmax((below + above) / 2, below))
+    separation = float(above / below) if below > 0 else np.inf * above
+    return Clustering(merges, hierarchy.leaves_list(merges).astype(np.intp), labels, height, separation)
+
+
+def clock_contrast(cycles: Floats, reference: Floats, clock_ratio: float) -> float:
+    """The share of the squared gap between two groups' typical log cycles that `clock_ratio` removes."""
+    gap = medians(log_cycles(cycles).T) - medians(log_cycles(reference).T)
+    before, after = means(gap**2), means((gap - np.log(clock_ratio)) ** 2)
+    return float(np.clip(1 - after / before, 0, 1)) if before > 0 else np.nan

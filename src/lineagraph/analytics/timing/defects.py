@@ -1,0 +1,73 @@
+"""Embryos against their controls: how far in topology and timing, and where (the paper's Fig. 4)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lineagraph.analytics.timing.alignment import columns_under
+from lineagraph.analytics.timing.baseline import Baseline
+from lineagraph.analytics.timing.clocks import means, ratio
+from lineagraph.analytics.timing.distances import pair_distances, row_blocks
+from lineagraph.analytics.timing.mismatch import PACE_SD, UNUSUAL, judge
+from lineagraph.model.lineages import Floats, Indices, Lineages
+from lineagraph.model.names import name_of
+
+# An embryo is looked at in some thirty places, so each must pass a higher bar than one test alone.
+_UNUSUAL_ANYWHERE = 5.0
+
+
+def mean_distances(lineages: Lineages, others: Indices) -> dict[str, Floats]:
+    """Each embryo's mean distances to the rows `others`, leaving out itself."""
+    count = len(lineages.embryos)
+    sums: dict[str, Floats] = {}
+    for block in row_blocks(len(others), count):
+        rows = others[block]
+        for name, matrix in pair_distances(lineages.present, lineages.cycle, rows).by_name().items():
+            usable = ~np.isnan(matrix) & (rows[:, None] != np.arange(count))
+            totals = np.array([matrix.sum(axis=0, where=usable, dtype=float), usable.sum(axis=0)])
+            sums[name] = sums.get(name, 0.0) + totals
+    return {name: ratio(*totals) for name, totals in sums.items()}
+
+
+def replicate_spread(replicates: Lineages) -> dict[str, float]:
+    """The mean distances among replicates, to set beside their distances to the controls."""
+    distances = mean_distances(replicates, np.arange(len(replicates.embryos)))
+    return {f"spread_{name}": float(means(distances[name])) for name in ("tree_edit", "branch_rms")}
+
+
+def embryo_defects(baseline: Baseline, roots: Sequence[str]) -> dict[str, np.ndarray]:
+    """Each embryo's measures. `roots` are the sublineages in which to look for a local defect."""
+    paths, controls = baseline.lineages.paths, baseline.controls
+    verdicts = [judge(baseline, columns_under(paths, root)) for root in ("", *roots)]
+    whole = verdicts[0]
+    scores = np.array([verdict.score for verdict in verdicts])
+    score = np.fmax.reduce(scores, axis=0)
+    clock_z = _clock_z(np.log(baseline.clocks), controls)
+    defects = {"timing": score > _UNUSUAL_ANYWHERE, "topology": whole.conflicted, "clock": np.abs(clock_z) > UNUSUAL}
+    defective = np.logical_or.reduce(list(defects.values()))
+
+    # The smallest sublineage that holds most of the evidence is the place to look first. No one cell
+    # counts for much, since it may be mistraced.
+    excess = np.nan_to_num(np.minimum(baseline.z**2, UNUSUAL**2) - 1) + UNUSUAL**2 * baseline.conflicts
+    held = np.array([excess[:, columns_under(paths, root)].sum(axis=1) for root in ("", *roots)])
+    depth = np.array([0, *map(len, roots)])[:, None]
+    focus = np.where(held >= 0.75 * held.max(axis=0), depth, -1).argmax(axis=0)
+    names = np.array([name_of(root) for root in ("", *roots)], dtype=object)
+    return {
+        "defective": np.where(defective | ~np.isnan(score), defective, None),
+        **{f"{kind}_defect": flags for kind, flags in defects.items()},
+        "focus": np.where(defects["timing"] | defects["topology"], names[focus], None),
+        "clock": baseline.clocks,
+        "clock_z": clock_z,
+        "timing_distance": whole.fit.mismatch,
+        "timing_score": score,
+        "topology_conflicts": whole.conflicts,
+        **mean_distances(baseline.lineages, controls),
+    }
+
+
+def _clock_z(log_clocks: Floats, controls: Indices) -> Floats:
+    """Against the mean and deviation of the controls, which keep two batches of controls both in range."""
+    known = log_clocks[controls][~np.isnan(log_clocks[controls])]
+    z: Floats = (log_clocks - known.mean()) / max(known.std(ddof=1), PACE_SD) / np.sqrt(1 + 1 / len(known))
+    return z

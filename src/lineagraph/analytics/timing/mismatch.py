@@ -1,0 +1,91 @@
+"""How badly a sublineage fits a fate, in a measure that does not grow or shrink with its number of cells.
+
+With r a cell's log cycle less the fate's norm, v its variance, and n the cells that have both:
+
+    pace      = sum(r / v) / sum(1 / v)
+    mismatch  = sqrt((sum(huber((r - pace) / sqrt(v))) + pace^2 / (t^2 + 1 / sum(1 / v))) / n)
+
+This is the Mahalanobis distance a cell, for cells that share a random sublineage pace of deviation t, so a
+normal sublineage scores about 1. huber(z) is z^2 up to 3 and linear beyond, to blunt a mistraced cell.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lineagraph.analytics.timing.baseline import MAD_TO_SD, Baseline
+from lineagraph.analytics.timing.clocks import medians, ratio
+from lineagraph.model.lineages import Floats, Indices, Mask
+
+LEAST_CELLS = 5
+PACE_SD = 0.03
+UNUSUAL = 4.0
+_HUBER_BEND = 3.0
+
+
+@dataclass(frozen=True)
+class Fit:
+    cells: Indices
+    pace: Floats
+    pace_z: Floats
+    mismatch: Floats
+
+
+def fit(residuals: Floats, variances: Floats) -> Fit:
+    """The fit of each sublineage, whose cells run along the last axis."""
+    known = ~np.isnan(residuals)
+    weights, residuals = np.where(known, 1 / variances, 0.0), np.where(known, residuals, 0.0)
+    cells, weight = known.sum(axis=-1), weights.sum(axis=-1)
+    pace = ratio((weights * residuals).sum(axis=-1), weight)
+    pace_z = pace / np.sqrt(PACE_SD**2 + ratio(np.ones(1), weight))
+    z = np.abs(residuals - pace[..., None]) * np.sqrt(weights)
+    bent = np.minimum(z, _HUBER_BEND)
+    return Fit(cells, pace, pace_z, np.sqrt(ratio((bent * (2 * z - bent)).sum(axis=-1) + pace_z**2, cells)))
+
+
+def chance_spread(cells: Indices) -> Floats:
+    """The standard deviation of log mismatch, were `cells` cells independent and normal."""
+    return np.sqrt(ratio(np.ones(1), 2 * cells))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`score` is in standard deviations of the left-out controls, and NaN with too few cells."""
+
+    fit: Fit
+    score: Floats
+    conflicts: Indices
+    conflicted: Mask
+
+    @property
+    def abnormal(self) -> Mask:
+        return (self.score > UNUSUAL) | self.conflicted
+
+
+def judge(baseline: Baseline, columns: Indices) -> Verdict:
+    """Whether each embryo's cells in `columns` are within the range of left-out controls.
+
+    The score is the larger of two: log mismatch, and the size of the pace. Each is centered and scaled by the
+    controls' own, with a scale that is never under what chance gives for that embryo's number of cells.
+    """
+    own = fit(baseline.residuals[:, columns], baseline.variances[:, columns])
+    enough = own.cells >= LEAST_CELLS
+    controls = baseline.controls[enough[baseline.controls]]
+    logs, chance = np.log(np.maximum(own.mismatch, 1e-3)), chance_spread(own.cells)
+    center = np.fmax(_median(logs[controls]), 0.0)
+    between = np.fmax(_spread(logs[controls]) ** 2 - _median(chance[controls]) ** 2, 0.0)
+    pattern = (logs - center) / np.sqrt(chance**2 + between)
+    pace = np.abs(own.pace_z) / np.fmax(_spread(own.pace_z[controls]), 1.0)
+    score = np.where(enough, np.maximum(pattern, pace), np.nan)
+
+    conflicts = baseline.conflicts[:, columns].sum(axis=1)
+    tolerated = np.quantile(conflicts[baseline.controls], 0.95, method="lower")
+    return Verdict(own, score, conflicts, conflicts > tolerated)
+
+
+def _median(values: Floats) -> float:
+    return float(medians(values[None, :])[0])
+
+
+def _spread(values: Floats) -> float:
+    return MAD_TO_SD * _median(np.abs(values - _median(values)))

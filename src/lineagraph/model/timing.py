@@ -1,0 +1,37 @@
+"""Options, outcomes and limits of the timing analyses."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+ClusterMetric = Literal["log_rms", "branch_rms", "branch_intersection", "branch_union", "tree_edit"]
+Linkage = Literal["ward", "single", "average", "complete"]
+Rule = Literal["calibrated", "diameter"]
+PermutedUnit = Literal["embryos", "pairs"]
+DefectLevel = Literal["embryo", "gene", "group"]
+SublineageMetric = Literal["branch_intersection", "branch_union", "branch_rms", "clock_ratio"]
+
+KNOWN_TOPIC = ("known transformations",)
+
+LEAST_CONTROLS = 2
+MOST_ROOTS = 128
+MOST_PERMUTATIONS = 100_000_000
+MOST_BOOTSTRAP_ROUNDS = 1_000_000
+MOST_CLUSTERED_EMBRYOS = 30_000
+MOST_KNOWN_TRANSFORMATIONS = 100_000
+
+
+class Call(StrEnum):
+    """What the timing of one sublineage in one embryo shows."""
+
+    UNPERTURBED = "unperturbed"
+    TRANSFORMED = "transformed"
+    PERTURBED = "perturbed"
+    TOO_FEW_CELLS = "too few cells"
+
+
+class KnownTransformation(NamedTuple):
+    """Without `gene`, the cell `origin` takes the fate of the cell `destination`."""
+
+    gene: str
+    origin: str
+    destination: str

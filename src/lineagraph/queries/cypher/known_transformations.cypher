@@ -1,0 +1,14 @@
+// Each known transformation against the timing calls in the embryos that lack its gene: in how many the origin is
+// transformed, the known destination is ranked, it is first, and it has a control neighbor there.
+// :param {result: 'default'}
+MATCH (g:Gene)-[:KNOWN_TO_CAUSE]->(k:KnownTransformation)
+WITH DISTINCT g, k.origin AS origin, k.destination AS destination
+OPTIONAL MATCH (g)<-[:PERTURBS]-(:Embryo)-[c:SUBLINEAGE_CALL {result: $result}]->(:CanonicalCell {name: origin})
+WITH g.name AS gene, origin, destination, count(c) AS embryos,
+     sum(CASE WHEN c.call <> 'too few cells' THEN 1 ELSE 0 END) AS judged,
+     sum(CASE WHEN c.call = 'transformed' THEN 1 ELSE 0 END) AS transformed,
+     sum(CASE WHEN c.destination = destination OR destination IN c.alternatives THEN 1 ELSE 0 END) AS ranked,
+     sum(CASE WHEN c.destination = destination THEN 1 ELSE 0 END) AS first,
+     sum(CASE WHEN destination IN c.neighborhoods THEN 1 ELSE 0 END) AS in_neighborhood
+RETURN gene, origin, destination, embryos, judged, transformed, ranked, first, in_neighborhood
+ORDER BY gene, origin, destination
