@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,8 @@ import orjson
 import pandas as pd
 
 from lineagraph.graphdb import schema
-from lineagraph.graphdb.engine import Parameters, T, Transaction, to_frame
+from lineagraph.graphdb.engine import Parameters, T, Transaction
+from lineagraph.graphdb.java_results import collect
 from lineagraph.graphdb.jvm import JavaThread, java_class
 from lineagraph.model.errors import (
     LineagraphError,
@@ -26,7 +26,6 @@ from lineagraph.model.errors import (
 
 DATABASE_NAME = "neo4j"  # the name that Bolt clients ask for by default
 _LOCK, _HOLDER, _UNFINISHED = "lock", "lock-holder", "unfinished"
-_BATCH_ROWS = 10_000
 _SECONDS_TO_STOP = 3.0
 
 
@@ -142,7 +141,7 @@ class EmbeddedEngine:
 
         def execute() -> pd.DataFrame:
             values = java_class("com.arcadedb.serializer.json.JSONObject")(encoded).toMap()
-            return _collect(run("opencypher", cypher, values), cypher)
+            return collect(run("opencypher", cypher, values), cypher)
 
         return self._call(execute, cypher, timeout)
 
@@ -182,15 +181,15 @@ class EmbeddedEngine:
         while causes[-1].getCause() is not None:
             causes.append(causes[-1].getCause())
         kinds = {str(cause.getClass().getSimpleName()) for cause in causes}
-        messages = dict.fromkeys(str(cause.getMessage()) for cause in causes if cause.getMessage())
-        message = next(iter(messages), ", ".join(kinds))
+        messages = [str(cause.getMessage()) for cause in causes if cause.getMessage()] or [", ".join(kinds)]
+        # The outermost message may only repeat the statement.
+        message = next((text for text in messages if not text.startswith("Error executing Cypher")), messages[-1])
         if "QueryNotIdempotentException" in kinds or "LOAD CSV file:/// URLs are disabled" in message:
             return ReadOnlyError()
         if "OutOfMemoryError" in kinds:
             return StoreError("The engine ran out of memory. Give it more: LINEAGRAPH_JAVA_OPTIONS=-Xmx8g.")
         if cypher is None or "IOException" in kinds:
-            reason = list(messages)[-1] if messages else message
-            return StoreError(f"The graph in {self._folder} failed: {reason}. Check its disk, and try again.")
+            return StoreError(f"The graph in {self._folder} failed: {messages[-1]}. Check its disk, and try again.")
         return QueryError(message, cypher)
 
 
@@ -211,31 +210,3 @@ def _create_schema(database: Any) -> None:
     for relationship in schema.declared().relationships:
         if not types.existsType(relationship):
             types.createEdgeType(relationship)
-
-
-def _collect(results: Any, cypher: str) -> pd.DataFrame:
-    batcher = java_class("com.arcadedb.python.RowBatcher")
-    columns: list[str] = []
-    rows: list[tuple[Any, ...]] = []
-    try:
-        while True:
-            batch = orjson.loads(str(batcher.nextJsonBatch(results, _BATCH_ROWS)))
-            columns = columns or (list(batch[0]) if batch else [])
-            rows.extend(tuple(map(row.get, columns)) for row in batch)
-            if len(batch) < _BATCH_ROWS:
-                break
-    finally:
-        results.close()
-    return to_frame(columns or _declared_columns(cypher), rows)
-
-
-@lru_cache(maxsize=256)
-def _declared_columns(cypher: str) -> list[str]:
-    """An empty result does not name its columns, so ask the parser."""
-    try:
-        parser = java_class("com.arcadedb.query.opencypher.parser.Cypher25AntlrParser")()
-        clause = parser.parse(cypher).getReturnClause()
-    except java_class("com.arcadedb.exception.CommandParsingException"):
-        return []  # a command that the engine runs without this parser, such as SHOW
-    items = [] if clause is None else clause.getReturnItems()
-    return [str(item.getOutputName()) for item in items if not item.isStar()]

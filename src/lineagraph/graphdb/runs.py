@@ -161,8 +161,9 @@ def delete_run(tx: Transaction, run: str) -> None:
             properties.setdefault(match, []).extend(name)
     owner = _owner(node["analysis"])
     for match, names in properties.items():
-        removals = ", ".join(f"n.{quoted(name)}" for name in (*names, owner))
-        tx.run(f"{match} WHERE n.{quoted(owner)} = $run REMOVE {removals}", parameters)
+        # Not REMOVE: the embedded engine ignores it for a name in backticks.
+        removals = ", ".join(f"n.{quoted(name)} = null" for name in (*names, owner))
+        tx.run(f"{match} WHERE n.{quoted(owner)} = $run SET {removals}", parameters)
     tx.run("MATCH (r:Run {id: $run}) DETACH DELETE r", {"run": run})
 
 
