@@ -1,0 +1,1 @@
+"""Geometry: alignment, contacts, pooled reporters and sections."""

@@ -1,0 +1,89 @@
+"""One embryo laid over a template, step by step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lineagraph.analytics.space.frames import FrameMatch, match_frames
+from lineagraph.analytics.space.procrustes import Superposition, superpose
+from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.tracks import Tracks
+
+MIRROR = np.array([1.0, 1.0, -1.0])
+# A misfit is an RMSD as a share of the template's radius. Wild types score about 0.2, and unrelated shapes about 1.
+_WORST_MEDIAN_MISFIT = 0.3
+_WORST_STEP_MISFIT = 0.4
+_FEWEST_CELLS = 4
+_LEAST_SHARED = 0.4
+# Early embryos are nearly flat, and a flat embryo fits its mirror image.
+_CELLS_TO_SHOW_HANDEDNESS = 12
+_MIRRORED_RMSD_RATIO = 0.8
+_REWEIGHTINGS = 3
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """`xyz` has a row for each of the template's, with NaN where the embryo lacks the cell.
+
+    `fit` has a group for each of the template's steps, which counts only where `aligned`.
+    """
+
+    embryo: str
+    match: FrameMatch
+    frames: Indices
+    mirrored: bool
+    fit: Superposition
+    aligned: Mask
+    xyz: Floats
+
+    @property
+    def misfit(self) -> Floats:
+        return np.asarray(self.fit.rmsd / np.where(self.aligned, self.fit.radius, np.nan))
+
+    @property
+    def fits_badly(self) -> bool:
+        return bool(self.aligned.any() and np.nanmedian(self.misfit) > _WORST_MEDIAN_MISFIT)
+
+    @property
+    def good(self) -> Mask:
+        """The steps that are fit to be averaged."""
+        return (self.misfit <= _WORST_STEP_MISFIT) & (not self.fits_badly)
+
+    def place(self, embryo: Tracks, step: int) -> Floats:
+        """All of the embryo's cells at one of the template's steps, also those that the template lacks."""
+        xyz = embryo.xyz[embryo.rows_at(self.match.steps[step])] * (MIRROR if self.mirrored else 1)
+        return self.fit.apply(xyz, np.full(len(xyz), step))
+
+
+def align(template: Tracks, embryo: Tracks, *, robust: bool = False) -> Alignment:
+    """Match frames, and superpose each on the template's by the cells that both have.
+
+    An embryo whose mirror image fits clearly better is reflected, at all steps alike, and marked `mirrored`.
+    With `robust`, cells far from their targets lose weight, so that a defect is not spread over the normal cells.
+    """
+    match = match_frames(template, embryo)
+    steps = len(template.times)
+    source = embryo.row_table[match.steps[template.step], embryo.cells_of(template.paths)[template.cell]]
+    shared = (source >= 0) & embryo.placed[source] & template.placed & match.reached[template.step]
+    counts = np.bincount(template.step[shared], minlength=steps)
+    enough = counts >= np.maximum(_FEWEST_CELLS, _LEAST_SHARED * template.counts)
+    rows = np.flatnonzero(shared & enough[template.step])
+    points, targets, step = embryo.xyz[source[rows]], template.xyz[rows], template.step[rows]
+
+    fit, reflected = (superpose(points * flip, targets, step, steps) for flip in (1, MIRROR))
+    telling = np.isfinite(fit.rmsd) & (counts >= _CELLS_TO_SHOW_HANDEDNESS)
+    mirrored = bool(reflected.rmsd[telling].sum() + 1e-3 < _MIRRORED_RMSD_RATIO * fit.rmsd[telling].sum())
+    if mirrored:
+        fit, points = reflected, points * MIRROR
+    for _ in range(_REWEIGHTINGS if robust else 0):
+        fit = _reweighted(fit, points, targets, step)
+    xyz = np.full_like(template.xyz, np.nan)
+    xyz[rows] = fit.apply(points, step)
+    return Alignment(embryo.embryo, match, embryo.frames[match.steps], mirrored, fit, np.isfinite(fit.rmsd), xyz)
+
+
+def _reweighted(fit: Superposition, points: Floats, targets: Floats, step: Indices) -> Superposition:
+    """One round of Cauchy weights. The RMSD stays that of least squares, so that all embryos' are comparable."""
+    astray = np.nan_to_num(((fit.apply(points, step) - targets) ** 2).sum(axis=1) / (fit.rmsd[step] ** 2 + 1e-9))
+    refit = superpose(points, targets, step, len(fit.rmsd), 1 / (1 + astray))
+    return Superposition(refit.rotation, refit.scale, refit.shift, fit.rmsd, fit.radius)

@@ -1,0 +1,89 @@
+"""The virtual embryo: a template's cells, at the mean positions of all controls."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lineagraph.analytics.space.alignment import Alignment
+from lineagraph.analytics.space.axes import body_axes
+from lineagraph.analytics.space.procrustes import superpose
+from lineagraph.model.lineages import Floats, Mask
+from lineagraph.model.space import FIRST_STAGE
+from lineagraph.model.tracks import Reference, Tracks
+
+
+def most_typical(candidates: Sequence[Tracks]) -> Tracks:
+    """The embryo whose cells' mean positions the others fit best. A mirrored or misnamed one loses."""
+    centers = [_cell_centers(tracks) for tracks in candidates]
+    misfits = []
+    for template, targets in zip(candidates, centers, strict=True):
+        points = np.concatenate([own[t.cells_of(template.paths)] for t, own in zip(candidates, centers, strict=True)])
+        wanted = np.tile(targets[:-1], (len(candidates), 1))
+        group = np.repeat(np.arange(len(candidates)), len(template.paths))
+        both = np.isfinite(points + wanted).all(axis=1)
+        fit = superpose(points[both], wanted[both], group[both], len(candidates))
+        misfits.append(np.nan_to_num(fit.rmsd / np.maximum(fit.radius, 1e-9), nan=1).mean())
+    return candidates[int(np.argmin(misfits))]
+
+
+def _cell_centers(tracks: Tracks) -> Floats:
+    """Each cell's mean position, and a last row of NaN for the cell -1."""
+    return np.array([*(tracks.xyz[rows].mean(axis=0) for rows in tracks.rows_by_cell()), [np.nan] * 3])
+
+
+def trim_template(tracks: Tracks, last_stage: int) -> Tracks | None:
+    """The placed cells, from the 4-cell stage until there are `last_stage`, or until their number peaks."""
+    counts = np.bincount(tracks.step[tracks.placed], minlength=len(tracks.times))
+    if counts.max(initial=0) < FIRST_STAGE:
+        return None
+    late_enough = np.flatnonzero(counts >= last_stage)
+    last = late_enough[0] if len(late_enough) else np.flatnonzero(counts == counts.max())[-1]
+    return _only(tracks, tracks.placed & (counts >= FIRST_STAGE)[tracks.step] & (tracks.step <= last))
+
+
+def _only(tracks: Tracks, rows: Mask) -> Tracks:
+    steps, step = np.unique(tracks.step[rows], return_inverse=True)
+    cells, cell = np.unique(tracks.cell[rows], return_inverse=True)
+    paths, names = [tracks.paths[c] for c in cells], [tracks.names[c] for c in cells]
+    frames, times = tracks.frames[steps], tracks.times[steps]
+    return Tracks(tracks.embryo, paths, names, frames, times, step, cell, tracks.xyz[rows], tracks.signal[rows])
+
+
+class Average:
+    """Running sums over aligned embryos, whose size does not depend on how many are added."""
+
+    def __init__(self, template: Tracks) -> None:
+        self._template = template
+        self._count = np.zeros(len(template.step), dtype=np.intp)
+        self._offsets = np.zeros_like(template.xyz)
+        self._squares = np.zeros(len(template.step))
+
+    def add(self, alignment: Alignment) -> None:
+        offset = alignment.xyz - self._template.xyz
+        used = alignment.good[self._template.step] & np.isfinite(offset[:, 0])
+        offset[~used] = 0
+        self._count += used
+        self._offsets += offset
+        self._squares += (offset**2).sum(axis=1)
+
+    def reference(self) -> tuple[Reference, bool]:
+        """The mean embryo, centered and in body axes; and whether the landmarks of those axes were found.
+
+        Least squares shrinks an embryo that fits imperfectly, so the mean is scaled back to the template's size.
+        """
+        template, count = self._template, np.maximum(self._count, 1)
+        offset = self._offsets / count[:, None]
+        variance = (self._squares - count * (offset**2).sum(axis=1)).clip(min=0) / np.maximum(count - 1, 1)
+        mean, radius = self._centered(template.xyz + offset)
+        growth = (self._centered(template.xyz)[1] / radius)[template.step]
+        axes, found = body_axes(replace(template, xyz=mean))
+        xyz = np.einsum("ni,nij->nj", mean, axes[template.step]) * growth[:, None]
+        cells = (template.embryo, template.paths, template.names)
+        rows = (template.step, template.cell, xyz, np.full(len(xyz), np.nan), np.sqrt(variance) * growth, count)
+        return Reference(*cells, template.frames, template.times - template.times[0], *rows), found
+
+    def _centered(self, xyz: Floats) -> tuple[Floats, Floats]:
+        starts, counts = self._template.bounds[:-1], self._template.counts
+        xyz = xyz - (np.add.reduceat(xyz, starts) / counts[:, None])[self._template.step]
+        return xyz, np.sqrt(np.add.reduceat((xyz**2).sum(axis=1), starts) / counts) + 1e-12

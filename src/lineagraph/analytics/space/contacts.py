@@ -1,0 +1,93 @@
+"""Which cells of an embryo touch, frame by frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lineagraph.analytics.space.eggshell import NORMALS, pack
+from lineagraph.analytics.space.volumes import volume_shares
+from lineagraph.analytics.space.voronoi import voronoi_faces
+from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.tracks import Tracks
+
+# A face below this share of the smaller cell's cross-section comes and goes with the noise of the positions.
+_SLIVER = 0.02
+
+
+@dataclass(frozen=True)
+class Touches:
+    """A row is two cells, as positions in an embryo's `paths`, that touch at one step. `area` may be NaN."""
+
+    step: Indices
+    cell: Indices
+    other: Indices
+    area: Floats
+
+
+@dataclass(frozen=True)
+class Inference:
+    """`partial` lists the frames that were passed over, and `stacked` the nuclei that share a point with another."""
+
+    touches: Touches
+    partial: list[int]
+    stacked: list[tuple[str, int]]
+
+
+def frame_contacts(xyz: Floats, shares: Floats) -> tuple[Indices, Indices, Floats]:
+    """The pairs among distinct nuclei whose cells share a face inside the eggshell, and its area."""
+    packing = pack(xyz, shares)
+    i, j, area = voronoi_faces(xyz, packing.weights, packing.radii, NORMALS, packing.offsets)
+    wide = area > _SLIVER * np.pi * np.minimum(packing.radii[i], packing.radii[j]) ** 2
+    return i[wide], j[wide], area[wide]
+
+
+def infer_contacts(tracks: Tracks, min_traced: float) -> Inference:
+    """The contacts in each frame whose placed cells are expected to fill `min_traced` of the embryo.
+
+    In other frames, cells would meet across the gaps where untraced ones lie. Nuclei at one point take their
+    space together, and get no contacts in that frame, since nothing tells which lies on which side.
+    """
+    shares = volume_shares(tracks.paths)
+    none = np.empty(0, dtype=np.intp)
+    found, partial, stacked = [(none, none, none, np.empty(0))], [], []
+    for step, frame in enumerate(tracks.frames.tolist()):
+        rows = tracks.bounds[step] + np.flatnonzero(tracks.placed[tracks.rows_at(step)])
+        cells = tracks.cell[rows]
+        if shares[cells].sum() < min_traced - 1e-9:
+            partial.append(frame)
+        elif len(rows) > 1:
+            points = np.ascontiguousarray(tracks.xyz[rows] + 0.0).view("V24").ravel()  # adding 0 turns -0 into 0
+            _, first, site, nuclei = np.unique(points, return_index=True, return_inverse=True, return_counts=True)
+            stacked += [(tracks.names[cell], frame) for cell in cells[nuclei[site] > 1]]
+            i, j, area = frame_contacts(tracks.xyz[rows[first]], np.bincount(site, shares[cells]))
+            single = (nuclei[i] == 1) & (nuclei[j] == 1)
+            found.append((np.full(single.sum(), step), cells[first[i[single]]], cells[first[j[single]]], area[single]))
+    return Inference(Touches(*map(np.concatenate, zip(*found, strict=True))), partial, stacked)
+
+
+def contact_table(tracks: Tracks, touches: Touches) -> pd.DataFrame:
+    """A row for each pair of cell ids, with its frames, its areas and their mean, and its span in time and stages."""
+    cell, other = np.minimum(touches.cell, touches.other), np.maximum(touches.cell, touches.other)
+    pair = cell * len(tracks.paths) + other
+    order = np.argsort(pair * len(tracks.times) + touches.step)
+    step, area = touches.step[order], touches.area[order]
+    starts = np.flatnonzero(np.diff(pair[order], prepend=-1))
+    ends = np.append(starts, len(step))[1:]
+    spans = list(map(slice, starts.tolist(), ends.tolist()))
+    frames, areas = tracks.frames[step].tolist(), area.round(2).tolist()
+    ids = np.array([f"{tracks.embryo}/{name}" for name in tracks.names], dtype=object)
+    mean_area = np.add.reduceat(area, starts) / (ends - starts)
+    return pd.DataFrame(
+        {
+            "start": ids[cell[order[starts]]],
+            "end": ids[other[order[starts]]],
+            "frames": [frames[span] for span in spans],
+            "areas": [areas[span] if known else None for span, known in zip(spans, np.isfinite(mean_area), strict=True)],
+            "area": mean_area.round(2),
+            "first_time": tracks.times[step[starts]],
+            "last_time": tracks.times[step[ends - 1]],
+            "first_stage": tracks.stages[step[starts]],
+            "last_stage": tracks.stages[step[ends - 1]],
+        }
+    )

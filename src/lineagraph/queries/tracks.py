@@ -1,0 +1,44 @@
+"""Cells' tracks, pulled into flat arrays."""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lineagraph.graphdb.store import Store
+from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.names import lineage_order
+from lineagraph.model.tracks import Tracks
+from lineagraph.queries.catalog import ask
+
+
+def pull_tracks(store: Store, embryo: str, *, positions: bool = True, signal: bool = False) -> Tracks:
+    """One embryo's named cells, without those that a curator excluded. What is not asked for is NaN."""
+    cells = in_lineage_order(ask(store, "tracks", embryo=embryo, positions=positions, signal=signal))
+    cell = cell_of_rows(cells["frames"])
+    seen = flatten(cells["frames"], cell).astype(np.int64)
+    frames, first, step = np.unique(seen, return_index=True, return_inverse=True)
+    order = np.argsort(step, kind="stable")
+    xyz = np.column_stack([flatten(cells[axis], cell)[order] for axis in "xyz"])
+    times, readings = flatten(cells["times"], cell)[first], flatten(cells["signal"], cell)[order]
+    paths, names = cells["path"].tolist(), cells["name"].tolist()
+    return Tracks(embryo, paths, names, frames, times, step[order], cell[order], xyz, readings)
+
+
+def in_lineage_order(cells: pd.DataFrame) -> pd.DataFrame:
+    paths = cells["path"].tolist()
+    return cells.iloc[sorted(range(len(paths)), key=lambda row: lineage_order(paths[row]))]
+
+
+def cell_of_rows(lists: "pd.Series[Any]") -> Indices:
+    """For each value in a column of lists, the position of its list."""
+    return np.repeat(np.arange(len(lists)), np.array([len(values) for values in lists.tolist()], dtype=np.intp))
+
+
+def flatten(lists: "pd.Series[Any]", cell: Indices) -> Floats:
+    """A column of lists, end to end. A null stands for a list of NaN."""
+    known = lists.notna().to_numpy()
+    values = np.full(len(cell), np.nan)
+    values[known[cell]] = np.fromiter(chain.from_iterable(lists[known].tolist()), np.float64)
+    return values
