@@ -62,7 +62,7 @@ def open_atlas(store: Store, result: str | None = None) -> Atlas:
         choose_result(store, "reference")
     result = choose_result(store, "expression", result)
     run = ask(store, "whole_results", analysis="expression").set_index("result").loc[result]
-    if references.get(run["reference"]) != run["layout"]:
+    if references.get(str(run["reference"])) != run["layout"]:
         raise UsageError(
             "The reference has changed its template since expression was pooled. "
             "Run `lineagraph analyze expression` again."

@@ -46,7 +46,7 @@ def analyze_positions(
 def score_positions(atlas: Atlas, step: int, seed: int) -> pd.DataFrame:
     """The columns split, axis, r and control_r at one step. Cells in which no gene was measured are left out."""
     reference, z = atlas.reference, atlas.at(step).z.T
-    measured = np.isfinite(z).any(axis=1)
+    measured = np.isfinite(z).sum(axis=1) > 0
     if measured.sum() < FEWEST_CELLS:
         raise UsageError(
             f"Prediction needs {FEWEST_CELLS} cells with expression, and the {reference.stages[step]}-cell stage has "

@@ -1,6 +1,7 @@
 """`analyze reference` and `export reference`: the virtual embryo."""
 
 import logging
+import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -105,7 +106,7 @@ def _furthest_traced(store: Store, controls: list[str], last_stage: int) -> list
     extents = pd.concat([ask(store, "tracing_extent", embryo=embryo) for embryo in controls]).set_axis(controls)
     extents = extents[extents["last_cells"] >= _NEARLY * min(extents["last_cells"].max(), last_stage)]
     extents = extents[extents["first_cells"] == extents["first_cells"].max()]
-    return extents.index[:: -(-len(extents) // _CANDIDATES)].tolist()
+    return list(extents.index[:: math.ceil(len(extents) / _CANDIDATES)])
 
 
 def _template(store: Store, candidates: list[str], last_stage: int) -> Tracks:
@@ -175,7 +176,9 @@ def _reference_outputs(reference: Reference, result: str, embryos: int, has_axes
 def _report(fits: pd.DataFrame, reference: Reference, used: int, has_axes: bool, has_others: bool) -> None:
     report_embryos("Mirror images of the template, reflected to fit it", fits["embryo"][fits["mirrored"]])
     for (status, note), group in fits.groupby(["status", "note"]):
-        report_embryos(f"{str(note).capitalize()} ({'left out there' if status == 'averaged' else status})", group["embryo"])
+        report_embryos(
+            f"{str(note).capitalize()} ({'left out there' if status == 'averaged' else status})", group["embryo"]
+        )
     if not has_axes:
         log.warning("The template lacks the sublineages that mark the body axes, so x, y and z are its principal axes.")
     if has_others and used < FEWEST_CONTROLS:

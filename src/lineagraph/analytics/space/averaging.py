@@ -1,7 +1,7 @@
 """The virtual embryo: a template's cells, at the mean positions of all controls."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -79,9 +79,9 @@ class Average:
         growth = (self._centered(template.xyz)[1] / radius)[template.step]
         axes, found = body_axes(replace(template, xyz=mean))
         xyz = np.einsum("ni,nij->nj", mean, axes[template.step]) * growth[:, None]
-        cells = (template.embryo, template.paths, template.names)
-        rows = (template.step, template.cell, xyz, np.full(len(xyz), np.nan), np.sqrt(variance) * growth, count)
-        return Reference(*cells, template.frames, template.times - template.times[0], *rows), found
+        own = {"times": template.times - template.times[0], "xyz": xyz, "signal": np.full(len(xyz), np.nan)}
+        inherited = {field.name: getattr(template, field.name) for field in fields(Tracks)}
+        return Reference(**inherited | own, spread=np.sqrt(variance) * growth, embryos=count), found
 
     def _centered(self, xyz: Floats) -> tuple[Floats, Floats]:
         starts, counts = self._template.bounds[:-1], self._template.counts

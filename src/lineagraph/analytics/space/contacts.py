@@ -60,7 +60,7 @@ def infer_contacts(tracks: Tracks, min_traced: float) -> Inference:
             points = np.ascontiguousarray(tracks.xyz[rows] + 0.0).view("V24").ravel()  # adding 0 turns -0 into 0
             _, first, site, nuclei = np.unique(points, return_index=True, return_inverse=True, return_counts=True)
             stacked += [(tracks.names[cell], frame) for cell in cells[nuclei[site] > 1]]
-            i, j, area = frame_contacts(tracks.xyz[rows[first]], np.bincount(site, shares[cells]))
+            i, j, area = frame_contacts(tracks.xyz[rows[first]], np.bincount(site, shares[cells]).astype(float))
             single = (nuclei[i] == 1) & (nuclei[j] == 1)
             found.append((np.full(single.sum(), step), cells[first[i[single]]], cells[first[j[single]]], area[single]))
     return Inference(Touches(*map(np.concatenate, zip(*found, strict=True))), partial, stacked)
@@ -83,7 +83,9 @@ def contact_table(tracks: Tracks, touches: Touches) -> pd.DataFrame:
             "start": ids[cell[order[starts]]],
             "end": ids[other[order[starts]]],
             "frames": [frames[span] for span in spans],
-            "areas": [areas[span] if known else None for span, known in zip(spans, np.isfinite(mean_area), strict=True)],
+            "areas": [
+                areas[span] if known else None for span, known in zip(spans, np.isfinite(mean_area), strict=True)
+            ],
             "area": mean_area.round(2),
             "first_time": tracks.times[step[starts]],
             "last_time": tracks.times[step[ends - 1]],

@@ -37,7 +37,7 @@ def superpose(
     weights = np.ones(len(group)) if weights is None else weights
     shares = weights / np.bincount(group, weights, groups)[group]
     mean = csr_array((shares, (group, np.arange(len(group)))), shape=(groups, len(group)))
-    center, target_center = mean @ points, mean @ targets
+    center, target_center = np.asarray(mean @ points), np.asarray(mean @ targets)
     x, y = points - center[group], targets - target_center[group]
     u, singular, vt = np.linalg.svd((mean @ (x[:, :, None] * y[:, None, :]).reshape(-1, 9)).reshape(-1, 3, 3))
     handedness = np.sign(np.linalg.det(u @ vt))

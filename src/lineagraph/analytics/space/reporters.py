@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from lineagraph.analytics.space.frames import match_frames
@@ -53,17 +54,17 @@ def measure_darkness(signal: Floats, cell: Indices) -> Darkness:
     twice the 5th percentile. `noise` is at least the frame-to-frame scatter of the darkest cells.
     """
     readings = pd.Series(signal).groupby(cell)
-    means = readings.mean().to_numpy()
+    means = readings.mean().to_numpy(dtype=np.float64)
     dim = float(np.quantile(means, _DIMMEST))
     subtracted = dim < 0 or np.mean(signal < 0) >= _NEGATIVE_SHARE
     background = 0.0 if subtracted else float(np.median(means[means <= 2 * dim]))
     changes = readings.diff()[readings.transform("mean") <= max(background, dim)].dropna().to_numpy()
-    noise = max(_rms(signal[signal < background] - background), _rms(changes) / 2**0.5)
+    noise = max(_rms((signal - background)[signal < background]), _rms(changes) / 2**0.5)
     noise = noise or _SMALLEST_NOISE * float(np.abs(signal).max()) or 1.0
     return Darkness(background, noise, _rms(means[means < background] - background))
 
 
-def _rms(values: Floats) -> float:
+def _rms(values: NDArray[np.floating]) -> float:
     return float(np.sqrt(np.mean(values**2))) if len(values) else 0.0
 
 
@@ -134,4 +135,4 @@ def _reference_times(tracks: Tracks, steps: Indices, times: Floats, pace: float)
         return np.full(len(tracks.times), np.nan)
     knots = pd.Series(times).groupby(tracks.times[steps]).mean()
     beyond = tracks.times - tracks.times.clip(knots.index[0], knots.index[-1])
-    return np.interp(tracks.times, knots.index, knots) + beyond / (pace if pace > 0 else 1)
+    return np.asarray(np.interp(tracks.times, knots.index, knots) + beyond / (pace if pace > 0 else 1))

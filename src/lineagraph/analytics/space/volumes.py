@@ -31,6 +31,6 @@ def cell_radii(xyz: Floats, shares: Floats) -> Floats:
     sizes = np.cbrt(shares)
     if len(xyz) < 2:
         return sizes
-    distance, nearest = KDTree(xyz).query(xyz, [2])
+    distance, nearest = map(np.asarray, KDTree(xyz).query(xyz, [2]))
     ratios = distance[:, 0] / (sizes + sizes[nearest[:, 0]])
     return sizes * (np.median(ratios[ratios > 0]) if ratios.any() else 1)

@@ -45,14 +45,18 @@ def reference(
     from lineagraph.workflows.reference import analyze_reference
 
     store = open_graph(ctx)
-    show(analyze_reference(store, template=template, dataset=dataset, last_stage=last_stage, scheduler=scheduler), format)
+    show(
+        analyze_reference(store, template=template, dataset=dataset, last_stage=last_stage, scheduler=scheduler), format
+    )
 
 
 @analyze.command()
 def contacts(
     ctx: typer.Context,
     dataset: Dataset = None,
-    evidence: Annotated[Evidence, typer.Option(help="Which contacts the canonical ones are counted from.")] = "inferred",
+    evidence: Annotated[
+        Evidence, typer.Option(help="Which contacts the canonical ones are counted from.")
+    ] = "inferred",
     min_traced: Annotated[
         float, typer.Option(metavar="SHARE", help="Pass over frames in which less of the embryo is traced.")
     ] = MIN_TRACED,
@@ -63,7 +67,9 @@ def contacts(
     from lineagraph.workflows.contacts import analyze_contacts
 
     store = open_graph(ctx)
-    show(analyze_contacts(store, dataset=dataset, evidence=evidence, min_traced=min_traced, scheduler=scheduler), format)
+    show(
+        analyze_contacts(store, dataset=dataset, evidence=evidence, min_traced=min_traced, scheduler=scheduler), format
+    )
 
 
 @analyze.command()
@@ -89,7 +95,11 @@ def expression(
 
 @analyze.command()
 def positions(
-    ctx: typer.Context, stage: Stage = None, expression: ExpressionResult = None, seed: Seed = 0, format: Format = "table"
+    ctx: typer.Context,
+    stage: Stage = None,
+    expression: ExpressionResult = None,
+    seed: Seed = 0,
+    format: Format = "table",
 ) -> None:
     """How well random forests predict a cell's position from its pooled expression."""
     from lineagraph.workflows.positions import analyze_positions
