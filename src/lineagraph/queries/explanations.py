@@ -34,11 +34,13 @@ def explain_distance(
     `z` is in standard deviations of the controls, with the embryo's clock removed; for a sublineage it is the mean.
     """
     path = require_cell(store, root).path
-    cells = _side(store, embryo, path, controls)
+    cells = cells_against_controls(store, embryo, path, controls)
     if other_embryo is None and other_root is None:
         other = pd.DataFrame({"cell": cells["cell"], "cycle": cells["control_cycle"], "z": np.nan})
     else:
-        other = _side(store, other_embryo or embryo, require_cell(store, other_root or root).path, controls)
+        other = cells_against_controls(
+            store, other_embryo or embryo, require_cell(store, other_root or root).path, controls
+        )
     table = cells.drop(columns="control_cycle").join(other[["cell", "cycle", "z"]].add_prefix("other_"), how="outer")
     table["difference"] = table["cycle"] - table["other_cycle"]
     squares = {
@@ -56,7 +58,7 @@ def explain_distance(
     return table.sort_values(["share", "union_share"], ascending=False, kind="stable", ignore_index=True)
 
 
-def _side(store: Store, embryo: str, root: str, controls: Sequence[str]) -> pd.DataFrame:
+def cells_against_controls(store: Store, embryo: str, root: str, controls: Sequence[str]) -> pd.DataFrame:
     """One embryo's cells under a root, by position, each beside its controls."""
     cells = ask(store, "explain_distance", embryo=require_embryo(store, embryo), root=root).set_index("position")
     embryos = embryos_to_analyze(store)

@@ -7,6 +7,7 @@ from lineagraph.model.timing import LEAST_CONTROLS
 
 _POLISHING_ROUNDS = 3
 _CELLS_FOR_A_CLOCK = 3
+_WIDELY_SHOWN = 0.75
 
 
 def medians(values: Floats) -> Floats:
@@ -41,12 +42,16 @@ def clocks(cycles: Floats, reference: Floats) -> Floats:
         clock = median over cells of (cycle / the cell's typical cycle)
 
     Typical cycles are medians over the reference embryos with their own clocks divided out (Tukey's median
-    polish), so that a cell which only the slow embryos show does not look slow. Under 3 cells give NaN.
+    polish, begun on the cells that most of them show), so that a cell which only the slow embryos show does not
+    look slow. Under 3 cells give NaN.
     """
     logs = log_cycles(reference)
-    offsets = np.zeros(len(logs))
+    coverage = np.count_nonzero(~np.isnan(logs), axis=0)
+    typical = np.where(coverage >= _WIDELY_SHOWN * coverage.max(initial=0), medians(logs.T), np.nan)
+    offsets = medians(logs - typical)
     for _ in range(_POLISHING_ROUNDS):
-        typical = medians((logs - offsets[:, None]).T)
+        # An embryo that shares no cell with the others yet counts as typical.
+        typical = medians((logs - np.nan_to_num(offsets)[:, None]).T)
         offsets = medians(logs - typical)
     differences = log_cycles(cycles) - typical - medians(offsets[None, :])
     enough = np.count_nonzero(~np.isnan(differences), axis=1) >= _CELLS_FOR_A_CLOCK

@@ -25,9 +25,12 @@ _HUBER_BEND = 3.0
 
 @dataclass(frozen=True)
 class Fit:
+    """`pattern` is the mismatch without its term for the pace."""
+
     cells: Indices
     pace: Floats
     pace_z: Floats
+    pattern: Floats
     mismatch: Floats
 
 
@@ -40,7 +43,8 @@ def fit(residuals: Floats, variances: Floats) -> Fit:
     pace_z = pace / np.sqrt(PACE_SD**2 + ratio(np.ones(1), weight))
     z = np.abs(residuals - pace[..., None]) * np.sqrt(weights)
     bent = np.minimum(z, _HUBER_BEND)
-    return Fit(cells, pace, pace_z, np.sqrt(ratio((bent * (2 * z - bent)).sum(axis=-1) + pace_z**2, cells)))
+    losses = (bent * (2 * z - bent)).sum(axis=-1)
+    return Fit(cells, pace, pace_z, np.sqrt(ratio(losses, cells)), np.sqrt(ratio(losses + pace_z**2, cells)))
 
 
 def chance_spread(cells: Indices) -> Floats:
@@ -65,16 +69,17 @@ class Verdict:
 def judge(baseline: Baseline, columns: Indices) -> Verdict:
     """Whether each embryo's cells in `columns` are within the range of left-out controls.
 
-    The score is the larger of two: log mismatch, and the size of the pace. Each is centered and scaled by the
+    The score is the larger of two: the mismatch, and the size of the pace. Each is centered and scaled by the
     controls' own, with a scale that is never under what chance gives for that embryo's number of cells.
     """
     own = fit(baseline.residuals[:, columns], baseline.variances[:, columns])
     enough = own.cells >= LEAST_CELLS
     controls = baseline.controls[enough[baseline.controls]]
-    logs, chance = np.log(np.maximum(own.mismatch, 1e-3)), chance_spread(own.cells)
-    center = np.fmax(_median(logs[controls]), 0.0)
-    between = np.fmax(_spread(logs[controls]) ** 2 - _median(chance[controls]) ** 2, 0.0)
-    pattern = (logs - center) / np.sqrt(chance**2 + between)
+    # The cube root of a chi-square is close to normal (Wilson and Hilferty 1931).
+    chance = ratio(np.full(1, 2 / 9), own.cells)
+    excess = own.mismatch ** (2 / 3) - (1 - chance)
+    between = np.fmax(_spread(excess[controls]) ** 2 - _median(chance[controls]), 0.0)
+    pattern = (excess - np.fmax(_median(excess[controls]), 0.0)) / np.sqrt(chance + between)
     pace = np.abs(own.pace_z) / np.fmax(_spread(own.pace_z[controls]), 1.0)
     score = np.where(enough, np.maximum(pattern, pace), np.nan)
 

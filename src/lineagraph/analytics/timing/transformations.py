@@ -1,8 +1,8 @@
 """Which fate each sublineage has taken, by a rule that is calibrated on left-out controls.
 
 A sublineage is `unperturbed` within the controls' range (see `mismatch.judge`). Outside it, it is
-`transformed` if another fate fits clearly better than its own on the same cells, and neither of its two halves
-speaks against that fate. Otherwise it is `perturbed`.
+`transformed` if another fate fits clearly better than its own on the same cells, in both of its halves, and better
+than its own pattern at any pace. Otherwise it is `perturbed`.
 """
 
 from dataclasses import dataclass
@@ -51,7 +51,12 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
     columns = alignment.columns[origin, used]
     verdict = judge(baseline, columns)
     enough = verdict.fit.cells >= LEAST_CELLS
-    halves = [np.flatnonzero([alignment.positions[at].startswith(digit) for at in used]) for digit in "01"]
+    halves = []
+    for digit, sister in ("01", "10"):
+        positions = np.flatnonzero([alignment.positions[at].startswith(digit) for at in used])
+        # A change in one half alone belongs to that daughter, if she is judged too.
+        must_move = alignment.roots[origin] + sister in alignment.roots
+        halves.append((positions, _CLEARLY_BETTER if must_move else 1 / _CLEARLY_BETTER))
 
     shape = len(baseline.logs), len(alignment.roots)
     mismatch, completeness = np.full(shape, np.nan), np.full(shape, np.nan)
@@ -65,6 +70,8 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
                 mismatch[block], cells[block], completeness[block], better[block] = contest
 
     best = np.where(better, mismatch, np.inf).min(axis=1, keepdims=True)
+    # Its own pattern at another pace is a slowed sublineage, whichever fate has that pace.
+    best[best >= verdict.fit.pattern[:, None]] = np.nan
     tied = better & (mismatch <= best * np.exp(2 * chance_spread(cells)))
     return Calls(
         name_calls(enough, verdict.abnormal, np.isfinite(best[:, 0])),
@@ -80,7 +87,7 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
     )
 
 
-def _contest(logs: Floats, fates: Norms, origin: int, halves: list[Indices]) -> tuple[Floats, Indices, Floats, Mask]:
+def _contest(logs: Floats, fates: Norms, origin: int, halves: list[tuple[Indices, float]]) -> tuple[Floats, Indices, Floats, Mask]:
     """Each sublineage against each fate: mismatch, cells, the share of the way there, and if it beats its own."""
     own_variance = fates.variance[origin]
     # Both sides of a contest are measured with one ruler, so that a noisy fate gains nothing.
@@ -92,9 +99,9 @@ def _contest(logs: Floats, fates: Norms, origin: int, halves: list[Indices]) -> 
 
     there, here = fit(shared, variance), fit(to_own, variance)
     better = (there.cells >= LEAST_CELLS) & (there.mismatch < _CLEARLY_BETTER * here.mismatch)
-    for half in halves:
+    for half, limit in halves:
         there, here = fit(shared[..., half], variance[:, half]), fit(to_own[..., half], variance[:, half])
-        better &= (there.cells >= _CELLS_TO_SHOW_A_HALF) & (_CLEARLY_BETTER * there.mismatch < here.mismatch)
+        better &= (there.cells >= _CELLS_TO_SHOW_A_HALF) & (there.mismatch < limit * here.mismatch)
 
     # Knock-downs are seldom complete, so a fate is ranked by its best fit from halfway there to all the way.
     whole_way = np.nansum(np.where(np.isnan(to_own), np.nan, step**2 / variance), axis=-1)

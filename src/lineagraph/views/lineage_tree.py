@@ -1,0 +1,129 @@
+"""A lineage drawn as a tree with branch lengths in minutes, alone or mirrored against another."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from lineagraph.model.names import lineage_order
+from lineagraph.views.figures import COLORS, MUTED
+
+_STUB_MINUTES = 4.0
+_NAMED_LEAVES = 70
+_INCHES_A_LETTER = 0.065
+_SDS_IN_COLOR = 8.0
+
+
+@dataclass(frozen=True)
+class Tree:
+    """`cells` is indexed by position below the root, with cell, birth, birth_seen, lifetime, outcome and value."""
+
+    title: str
+    cells: pd.DataFrame
+
+
+def draw_lineage(trees: Sequence[Tree], color_by: str, *, centered: bool = False) -> Figure:
+    """One tree, or two whose leaves face each other. With `centered`, values are z-scores."""
+    places = _places({position for tree in trees for position in tree.cells.index})
+    leaves = max(places.values()) + 1
+    figure = Figure(figsize=(_inches_wide(leaves), 2 + 3 * len(trees)))
+    panels = figure.subplots(len(trees), 1, sharex=True, squeeze=False)[:, 0]
+    color = _colors(figure, list(panels), pd.concat([tree.cells["value"] for tree in trees]), color_by, centered)
+
+    zero, since = _shared_zero(trees)
+    spans = [_spans(tree.cells, shift) for tree, shift in zip(trees, zero, strict=True)]
+    first, last = min(span["start"].min() for span in spans), max(span["end"].max() for span in spans)
+    margin = 0.03 * (last - first) + 1
+    for number, (panel, tree, span) in enumerate(zip(panels, trees, spans, strict=True)):
+        limits = (last + margin * (6 if leaves <= _NAMED_LEAVES else 1), first - margin)
+        panel.set(xlim=(-1, leaves), ylim=limits[::-1] if number else limits, ylabel=f"minutes{since}", xticks=[])
+        if number:
+            panel.set_xlabel(tree.title, loc="left", size="large")
+        else:
+            panel.set_title(tree.title, loc="left")
+        _draw_tree(panel, tree.cells.join(span), places, color, leaves)
+        panel.spines["bottom"].set_visible(False)
+    return figure
+
+
+def _inches_wide(leaves: float) -> float:
+    return float(np.clip(leaves * 0.2, 7, 15))
+
+
+def _places(seen: set[str]) -> dict[str, float]:
+    """Leaves side by side, anterior first, and each mother midway between her daughters."""
+    positions = {position[:end] for position in seen for end in range(len(position) + 1)}
+    leaves = sorted(p for p in positions if p + "0" not in positions and p + "1" not in positions)
+    places = {position: float(place) for place, position in enumerate(leaves)}
+    for position in sorted(positions.difference(leaves), key=len, reverse=True):
+        places[position] = float(np.mean([places[position + d] for d in "01" if position + d in places]))
+    return places
+
+
+def _shared_zero(trees: Sequence[Tree]) -> tuple[list[float], str]:
+    """Movies start at different stages, so two trees are timed from the first birth that both show."""
+    timed = [set(tree.cells.index[tree.cells["birth_seen"].eq(True) & tree.cells["birth"].notna()]) for tree in trees]
+    if len(trees) == 1 or not (common := set.intersection(*timed)):
+        return [0.0] * len(trees), ""
+    first = min(common, key=lineage_order)
+    return [float(tree.cells["birth"][first]) for tree in trees], " from the first shared birth"
+
+
+def _spans(cells: pd.DataFrame, zero: float) -> pd.DataFrame:
+    """Where each branch starts and ends. One that was watched for an unknown time reaches a daughter, or is a stub."""
+    start = cells["birth"].astype(float) - zero
+    next_birth = start.drop("", errors="ignore").groupby(lambda position: position[:-1]).min().reindex(cells.index)
+    start = start.fillna(next_birth - _STUB_MINUTES).fillna(0.0)
+    end = next_birth.fillna(start + cells["lifetime"].astype(float).fillna(_STUB_MINUTES))
+    return pd.DataFrame({"start": start, "end": end})
+
+
+def _draw_tree(
+    panel: Axes, cells: pd.DataFrame, places: dict[str, float], color: Callable[[Any], Any], leaves: float
+) -> None:
+    width = float(np.clip(450 / leaves, 0.6, 2.4))
+    inches_a_leaf = 0.85 * _inches_wide(leaves) / leaves
+    branches, forks = [], []
+    ends = cells["end"].to_dict()
+    for position, cell in zip(cells.index, cells.to_dict("records"), strict=True):
+        x = places[position]
+        branches.append([(x, cell["start"]), (x, cell["end"])])
+        if position and position[:-1] in ends:
+            forks.append([(places[position[:-1]], ends[position[:-1]]), (x, ends[position[:-1]])])
+        breadth = places.get(position + "1", x) - places.get(position + "0", x)
+        if cell["outcome"] != "divided" and leaves <= _NAMED_LEAVES:
+            offset, side = ((0, -3), "top") if panel.yaxis_inverted() else ((0, 3), "bottom")
+            beyond: dict[str, Any] = {"rotation": 90, "size": 6, "ha": "center", "va": side}
+            panel.annotate(cell["cell"], (x, cell["end"]), offset, textcoords="offset points", **beyond)
+        elif 1.6 * breadth * inches_a_leaf >= _INCHES_A_LETTER * (len(cell["cell"]) + 1):
+            middle = x, (cell["start"] + cell["end"]) / 2
+            panel.annotate(cell["cell"], middle, (3, 0), textcoords="offset points", size=7, va="center")
+    panel.add_collection(LineCollection(forks, colors="#777777", linewidths=0.6))
+    panel.add_collection(LineCollection(branches, colors=[color(value) for value in cells["value"]], linewidths=width))
+    dead = cells[cells["outcome"] == "died"]
+    panel.plot([places[position] for position in dead.index], dead["end"], "kx", markersize=4)
+
+
+def _colors(figure: Figure, panels: list[Axes], values: pd.Series, label: str, centered: bool) -> Callable[[Any], Any]:
+    """Add a color bar for numbers or a legend for anything else, and return the color of a value."""
+    known = values.dropna().infer_objects()
+    if known.dtype.kind in "iuf":
+        low, high = known.astype(float).quantile([0.01, 0.99])
+        norm = CenteredNorm(halfrange=_SDS_IN_COLOR) if centered else Normalize(low, high)
+        scale = ScalarMappable(norm, "coolwarm" if centered else "viridis")
+        figure.colorbar(scale, ax=panels, label=label, shrink=0.6, pad=0.01, aspect=30, extend="both")
+        return lambda value: MUTED if pd.isna(value) else scale.to_rgba(np.array(float(value)))
+    names = known.astype(str)
+    common = names.value_counts().index[: len(COLORS)]
+    palette = dict(zip(names[names.isin(common)].unique(), COLORS, strict=False))
+    handles = [Line2D([], [], color=color, linewidth=3) for color in palette.values()]
+    figure.legend(handles, list(palette), title=label, loc="outside right center")
+    return lambda value: palette.get(str(value), MUTED)

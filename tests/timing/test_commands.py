@@ -1,0 +1,130 @@
+"""The timing commands as a user meets them: controls, refusals, reloads and files."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lineagraph
+from lineagraph.loaders.known_transformations import read_known_transformations
+from lineagraph.model.errors import InputError
+from tests.support.commands import Cli
+from tests.support.graphs import count, snapshot
+from tests.timing.screens import Embryo, as_sheet, becomes
+
+MUTANT = Embryo("fate-1", becomes("MS", "C"), minutes=105)
+DATASETS = {
+    "none": [MUTANT] * 2,
+    "one": [Embryo(minutes=105), MUTANT],
+    "slow": [Embryo(pace=1.5, minutes=105)] * 3,
+    "stubs": [Embryo(minutes=10)] * 2,
+}
+
+
+@pytest.fixture(scope="module")
+def run(module_location, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("labs")
+    with lineagraph.open(module_location) as graph:
+        for seed, (name, embryos) in enumerate(DATASETS.items()):
+            graph.load_embryos(sheet=as_sheet(folder, embryos, name, prefix=name, seed=seed))
+    return Cli(module_location)
+
+
+def look(run, see):
+    with lineagraph.open(run.location) as graph:
+        return see(graph)
+
+
+def test_a_refusal_names_its_cause_and_writes_nothing(run):
+    refusals = {
+        "defects --dataset none": "has no controls, and 2 are needed. Load embryos",
+        "defects --dataset one": "has only one control",
+        "defects --dataset stubs": "no controls with complete cycles",
+        "defects --condition nonesuch": "no condition 'nonesuch'",
+        "defects --controls nonesuch": "no data set, condition or embryo 'nonesuch'",
+        "transformations --dataset none": "has no controls",
+        "transformations --dataset one --rule diameter": "has only one control",
+        "transformations --root MS,Q7": "no cell 'Q7'",
+        "transformations --root MS": "Give two or more",
+        "transformations --bootstrap -1": "give 0 to 1,000,000",
+        "sublineages --root Q7": "no cell 'Q7'",
+        "sublineages --condition fate-1": "Did you mean fate-1 RNAi?",
+        "sublineages --test MS-E": "give two pairs of roots",
+        "sublineages --dataset stubs": "No two of these sublineages",
+        "clusters --dataset none": "three embryos or more",
+        "clusters --clusters 99": "give 1 to 7",
+        "clusters --clusters 2 --height 1": "not both",
+        "births --dataset stubs": "No two embryos",
+    }
+    before = look(run, snapshot)
+    for command, message in refusals.items():
+        assert message in run.error("analyze", *command.split()), command
+    assert look(run, snapshot) == before
+
+
+def test_a_data_set_without_controls_is_left_out_with_a_warning(run):
+    result = run("analyze", "defects", "--by", "embryo", "--format", "csv")
+    assert [line.split(",")[0] for line in result.stdout.splitlines()[1:]] == ["slow00", "slow01", "slow02"]
+    assert "The data set none has no controls" in result.stderr
+
+
+def test_controls_may_come_from_another_lab(run):
+    calls = run.rows("analyze", "transformations", "--dataset", "none", "--controls", "slow")
+    found = [(call["embryo"], call["origin"], call["destination"]) for call in calls if call["destination"]]
+    assert found == [("none00", "MS", "C"), ("none01", "MS", "C")]
+
+
+def test_clocks_are_against_each_data_sets_own_controls_unless_others_are_named(run):
+    def clocks(*options):
+        run.rows("analyze", "distances", *options)
+        return {row["id"]: row["clock"] for row in run.rows("query", "MATCH (e:Embryo) RETURN e.id AS id, e.clock AS clock")}
+
+    own = clocks()
+    assert own["slow00"] == pytest.approx(1, abs=0.05) and own["none00"] is None
+    assert clocks("--dataset", "none", "--controls", "slow")["none00"] == pytest.approx(1 / 1.5, abs=0.05)
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_figure_formats(run, suffix, start, tmp_path):
+    assert run("plot", "lineage", "one01", "--root", "C", "-o", tmp_path / f"tree.{suffix}").exit_code == 0
+    assert (tmp_path / f"tree.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_figure_names_the_analysis_that_it_needs(run, tmp_path):
+    assert "Run `lineagraph analyze clusters` first" in run.error("plot", "clusters", "-o", tmp_path / "c.png")
+
+
+def test_known_transformations_reload_by_file(run, tmp_path):
+    def load(text):
+        (tmp_path / "known.csv").write_text(text)
+        return run.rows("load", "transformations", tmp_path / "known.csv")[0]["status"]
+
+    def stale():
+        return {row["stale"] for row in run.rows("runs") if row["analysis"] == "transformations"}
+
+    table = "Gene;From;To\nfate-1; ms ;c\nfate-1;E;MS\n"
+    assert load(table) == "added"
+    run.rows("analyze", "transformations", "--dataset", "none", "--controls", "slow")
+    before = look(run, snapshot)
+    assert load(table) == "unchanged" and look(run, snapshot) == before and stale() == {False}
+    assert load("gene,origin,destination\nfate-1,MS,C\n") == "updated" and stale() == {True}
+    assert look(run, lambda graph: [count(graph, p) for p in ("(:KnownTransformation)", "(:Source {file: 'known.csv'})")]) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"), [("a-1,gut,E", "origin is 'gut'"), (",MS,E", "has no gene"), ("a-1,MS,ms", "into itself")]
+)
+def test_a_bad_row_is_refused_with_its_line(row, problem, tmp_path):
+    (tmp_path / "known.csv").write_text(f"gene,origin,destination\na-1,MS,E\n{row}\n")
+    with pytest.raises(InputError, match=f"known.csv, line 3: .*{problem}"):
+        read_known_transformations(tmp_path / "known.csv")
+
+
+@given(body=st.text('MSEABalp01,;"\t\n -', max_size=60).map(str.encode) | st.binary(max_size=60))
+def test_any_bytes_give_rows_or_an_input_error(body, tmp_path_factory):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.csv"
+    path.write_bytes(b"gene,origin,destination\n" + body)
+    try:
+        known = read_known_transformations(path)
+    except InputError:
+        return
+    assert known and all(row.gene and row.origin != row.destination for row in known)

@@ -1,0 +1,95 @@
+"""Planted batches, defects and transformations are found, and nothing else is."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from lineagraph.analytics.simulation.lineages import Defect
+from lineagraph.analytics.timing.alignment import EARLY_ROOTS, Alignment
+from lineagraph.analytics.timing.baseline import Baseline
+from lineagraph.analytics.timing.clocks import clocks
+from lineagraph.analytics.timing.clusters import cluster, condensed_distances
+from lineagraph.analytics.timing.defects import embryo_defects
+from lineagraph.analytics.timing.neighborhoods import Neighborhoods
+from lineagraph.workflows.transformations import call_sublineages
+from tests.timing.screens import Embryo, as_arrays, becomes
+
+BATCHES = [0] * 22 + [1] * 8
+
+
+def labels(lineages, metric="log_rms", linkage="ward"):
+    return cluster(condensed_distances(lineages.present, lineages.cycle, metric), linkage).labels
+
+
+def calls_of(lineages, controls):
+    baseline = Baseline(lineages, np.arange(controls))
+    cycles = np.exp(baseline.logs)
+    among = Neighborhoods(cycles[:controls], Alignment(lineages.paths, EARLY_ROOTS), fair=True)
+    return call_sublineages(baseline, among, cycles)[0].set_index(["embryo", "origin"])
+
+
+@pytest.mark.parametrize("linkage", ["ward", "single", "average", "complete"])
+def test_two_batches_split_exactly_and_not_without_their_clocks(linkage):
+    lineages = as_arrays([Embryo(pace=1 + 0.2 * batch) for batch in BATCHES])
+    assert (labels(lineages, linkage=linkage) - 1).tolist() == BATCHES
+    even = replace(lineages, cycle=lineages.cycle / clocks(lineages.cycle, lineages.cycle)[:, None])
+    assert adjusted_rand_score(labels(even, linkage=linkage), BATCHES) < 0.2
+
+
+def test_the_default_follows_batches_where_the_papers_metric_follows_tracing():
+    depths = [n % 2 for n in range(30)]
+    embryos = [Embryo(pace=1 + 0.2 * b, minutes=80 + 90 * d) for b, d in zip(BATCHES, depths, strict=True)]
+    lineages = as_arrays(embryos)
+    assert (labels(lineages) - 1).tolist() == BATCHES
+    assert adjusted_rand_score(labels(lineages, "branch_union", "single"), depths) == 1
+
+
+@pytest.mark.parametrize("controls", [2, 5, 30])
+@pytest.mark.parametrize("pace", [1.0, 1.4])
+def test_planted_transformations_are_found_whatever_the_clock(controls, pace):
+    planted = [("MS", "E"), ("E", "MS"), ("ABp", "ABa"), ("ABar", "C"), ("ABalp", "ABarp"), ("MSa", "Cp")]
+    embryos = [Embryo(minutes=170)] * controls + [Embryo("x", becomes(*pair), pace, 170) for pair in planted]
+    calls = calls_of(as_arrays(embryos), controls)
+    found = calls.dropna(subset="destination").reset_index().sort_values("embryo")
+    assert list(zip(found["origin"], found["destination"], strict=True)) == planted
+    assert (found["embryo"] >= f"S{controls:02d}").all()
+    if controls == 30:
+        assert (found["efficiency"] > 0.5).all()
+
+
+def test_each_other_kind_of_sublineage_gets_its_own_call():
+    slowed, arrested = Defect("100", slowed=1.25), Defect("110", arrested=1)
+    others = [Embryo(defect=slowed), Embryo(defect=arrested), Embryo(minutes=60), Embryo(defect=becomes("MS", "C"))]
+    calls = calls_of(as_arrays([Embryo()] * 12 + others), 12)
+    # A slowed MS has the pace of C, but not its pattern.
+    assert calls.loc[("S12", "MS"), "call"] == "perturbed"
+    assert calls.loc[("S12", "MS"), "pace"] == pytest.approx(1.25, abs=0.04)
+    assert calls.loc[("S12", "ABa"), "call"] == "unperturbed"
+    assert calls.loc[("S13", "C"), ["call", "topology_conflicts"]].tolist() == ["perturbed", 2]
+    assert calls.loc[("S14", "MS"), "call"] == "too few cells"
+    assert calls.loc[("S15", "EMS"), "call"] == "perturbed"
+    assert calls.loc[("S15", "MSa"), ["call", "within"]].tolist() == ["transformed", "MS"]
+
+
+def test_fates_with_one_timing_are_both_ranked():
+    lineages = as_arrays([Embryo(defect=becomes("ABpr", "ABpl"))] * 12 + [Embryo(defect=becomes("C", "ABpl"))])
+    call = calls_of(lineages, 12).loc["S12", "C"]
+    assert {call["destination"], *call["alternatives"]} == {"ABpl", "ABpr"}
+
+
+@pytest.mark.parametrize("minutes", [90, 130, 180])
+def test_normal_embryos_pass_however_far_they_are_traced(minutes):
+    lineages = as_arrays([Embryo(minutes=100 + 5 * n) for n in range(16)] + [Embryo(minutes=minutes)] * 40)
+    calls = calls_of(lineages, 16)["call"]
+    assert (calls == "transformed").sum() == 0
+    assert (calls == "perturbed").sum() < 0.01 * (calls == "unperturbed").sum()
+    defects = embryo_defects(Baseline(lineages, np.arange(16)), EARLY_ROOTS)
+    assert defects["defective"].sum() <= 1
+    assert np.median(defects["timing_distance"][16:]) == pytest.approx(1, abs=0.2)
+
+
+def test_a_control_is_judged_by_the_other_controls():
+    lineages = as_arrays([Embryo()] * 6 + [Embryo(defect=becomes("MS", "C"))])
+    assert calls_of(lineages, 7).loc[("S06", "MS"), "destination"] == "C"
