@@ -1,0 +1,1 @@
+"""Cell-type trees from binary characters: matrices, quartets, likelihood and evaluation."""

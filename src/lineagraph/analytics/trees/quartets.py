@@ -1,0 +1,187 @@
+"""One weighted topology for every four leaves, and how they bear on a tree."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints, Spread, kernel
+from lineagraph.analytics.trees.patterns import PatternCounter, quartets_between
+from lineagraph.analytics.trees.quartet_likelihood import quartet_likelihoods
+from lineagraph.analytics.trees.substitution import Model
+from lineagraph.analytics.trees.tree import Tree
+
+FULL_WEIGHT = 100
+_CERTAIN_LEAD = 36.0
+_TIE = 1e-7  # log-likelihoods closer than this differ by rounding alone
+_BLOCKS, _SMALLEST_BLOCK, _BATCH = 256, 4096, 16384
+
+
+@dataclass(frozen=True)
+class Quartets:
+    """In the order of `patterns`. Topologies 0, 1 and 2 are ab|cd, ac|bd and ad|bc; a tie has weight 0."""
+
+    leaves: int
+    topologies: Bytes
+    weights: Bytes
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The quartets whose leaves lie in four different groups, summed by group.
+
+    `together[i, j]` is the weight of those that make groups i and j sisters, and `apart[i, j]` of those that
+    hold both and do not. `totals` has the weight on each four groups, in the order of `patterns`.
+    """
+
+    together: Ints
+    apart: Ints
+    totals: NDArray[np.uint32]
+
+
+def quartet_blocks(leaves: int) -> list[range]:
+    """The quartets' numbers, in blocks that do not depend on who computes them."""
+    total = comb(leaves, 4)
+    size = max(_SMALLEST_BLOCK, -(-total // _BLOCKS))
+    return [range(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def likeliest_quartets(states: Bools, model: Model, *, induced: bool, weighted: bool, spread: Spread = map) -> Quartets:
+    """Each quartet's likeliest topology under `model`, or if `induced`, under a model fitted to its own rows."""
+    blocks = quartet_blocks(len(states))
+    judge = partial(_judge_block, PatternCounter(states, model.unseen), None if induced else model, weighted)
+    verdicts = np.empty((2, blocks[-1].stop), dtype=np.uint8)
+    for verdict, block in zip(spread(judge, blocks), blocks, strict=True):
+        verdicts[:, block.start : block.stop] = verdict
+    return Quartets(len(states), *verdicts)
+
+
+def _judge_block(counter: PatternCounter, model: Model | None, weighted: bool, block: range) -> Bytes:
+    verdicts = []
+    for start in block[::_BATCH]:
+        members = quartets_between(start, min(start + _BATCH, block.stop), counter.leaves)
+        likelihoods = quartet_likelihoods(counter.count(members), model)
+        verdicts.append(np.array([likelihoods.argmax(axis=1), _weights(likelihoods, weighted)], dtype=np.uint8))
+    return np.concatenate(verdicts, axis=1)
+
+
+def _weights(likelihoods: Floats, weighted: bool) -> Floats:
+    """The square root of the winner's lead in log-likelihood grows like a z-score. Its weight does too, up to a cap."""
+    _, second, first = np.sort(likelihoods, axis=1).T
+    certainty = np.sqrt((first - second) / _CERTAIN_LEAD) if weighted else 0
+    return np.where(first - second > _TIE, np.clip(np.round(FULL_WEIGHT * certainty), 1, FULL_WEIGHT), 0)
+
+
+def closest_quartets(distances: Floats | Ints) -> Quartets:
+    """The four-point method: ab|cd if d(a, b) + d(c, d) is the least of the three such sums.
+
+    On the path lengths of a tree, this gives the tree's own quartets.
+    """
+    topologies, weights = np.empty((2, comb(len(distances), 4)), dtype=np.uint8)
+    _four_point(np.ascontiguousarray(distances, dtype=np.float64), topologies, weights)
+    return Quartets(len(distances), topologies, weights)
+
+
+def tally(quartets: Quartets, groups: Iterable[Bools], *, weighted: bool = True) -> Tally:
+    """`groups` divide the leaves among them."""
+    members = np.array(list(groups))
+    together, apart = np.zeros((2, len(members), len(members)), dtype=np.int64)
+    totals = np.zeros(comb(len(members), 4), dtype=np.uint32)
+    cap = FULL_WEIGHT if weighted else 1
+    _tally(quartets.topologies, quartets.weights, cap, members.argmax(axis=0), together, apart, totals)
+    return Tally(together + together.T, apart + apart.T, totals)
+
+
+def votes(quartets: Quartets, tree: Tree, edge: int, *, weighted: bool) -> Ints:
+    """The quartets with a leaf in each of the subtrees A, B | C, D around a branch, that are AB|CD, AC|BD, AD|BC."""
+    one, other = tree.edges[edge]
+    around = [tree.beyond(branch, node) for node, branch in tree.onward(one, other) + tree.onward(other, one)]
+    return tally(quartets, around, weighted=weighted).together[0, 1:]
+
+
+def branch_support(quartets: Quartets, tree: Tree) -> Floats:
+    """For each inner branch, the share of the decided quartets around it that agree with it; else NaN."""
+    support = np.full(len(tree.edges), np.nan)
+    for edge in filter(tree.is_inner, range(len(tree.edges))):
+        if (cast := votes(quartets, tree, edge, weighted=False)).any():
+            support[edge] = cast[0] / cast.sum()
+    return support
+
+
+def agreement(quartets: Quartets, other: Quartets) -> tuple[Ints, Ints]:
+    """For each leaf: how many of its decided `quartets` are the same in `other`, and how many there are."""
+    agreeing, decided = np.zeros((2, quartets.leaves), dtype=np.int64)
+    _agreement(quartets.topologies, quartets.weights, other.topologies, other.weights, agreeing, decided)
+    return agreeing, decided
+
+
+@kernel
+def quartet_number(a: int, b: int, c: int, d: int) -> int:
+    """The number of four different leaves, given in any order."""
+    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
+    a, b, c, d = min(a, c), max(a, c), min(b, d), max(b, d)
+    b, c = min(b, c), max(b, c)
+    return a + b * (b - 1) // 2 + c * (c - 1) * (c - 2) // 6 + d * (d - 1) * (d - 2) * (d - 3) // 24
+
+
+@kernel
+def _four_point(distances: Floats, topologies: Bytes, weights: Bytes) -> None:
+    number = 0
+    for d in range(len(distances)):
+        for c in range(d):
+            for b in range(c):
+                for a in range(b):
+                    ab = distances[b, a] + distances[d, c]
+                    ac = distances[c, a] + distances[d, b]
+                    ad = distances[d, a] + distances[c, b]
+                    least = min(ab, ac, ad)
+                    near = least * (1 + 1e-12)
+                    topologies[number] = 0 if ab == least else 1 if ac == least else 2
+                    weights[number] = (ab <= near) + (ac <= near) + (ad <= near) == 1
+                    number += 1
+
+
+@kernel
+def _tally(
+    topologies: Bytes, weights: Bytes, cap: int, group: Ints, together: Ints, apart: Ints, totals: NDArray[np.uint32]
+) -> None:
+    end = 0
+    for d in range(len(group)):
+        for c in range(d):
+            for b in range(c):
+                end += b
+                j, k, m = group[b], group[c], group[d]
+                if j == k or j == m or k == m:  # noqa: SIM109 (a tuple compiles to slower code)
+                    continue
+                for a in range(b):
+                    i, number = group[a], end - b + a
+                    if i != j and i != k and i != m:
+                        weight, topology = min(np.int64(weights[number]), cap), topologies[number]
+                        sister, x, y = (j, k, m) if topology == 0 else (k, j, m) if topology == 1 else (m, j, k)
+                        totals[quartet_number(i, j, k, m)] += weight
+                        together[sister, i] += weight
+                        together[x, y] += weight
+                        apart[x, i] += weight
+                        apart[y, i] += weight
+                        apart[sister, x] += weight
+                        apart[sister, y] += weight
+
+
+@kernel
+def _agreement(
+    topologies: Bytes, weights: Bytes, others: Bytes, other_weights: Bytes, agreeing: Ints, decided: Ints
+) -> None:
+    number = 0
+    for d in range(len(decided)):
+        for c in range(d):
+            for b in range(c):
+                for a in range(b):
+                    if weights[number]:
+                        same = other_weights[number] > 0 and others[number] == topologies[number]
+                        for leaf in (a, b, c, d):
+                            decided[leaf] += 1
+                            agreeing[leaf] += same
+                    number += 1

@@ -1,0 +1,129 @@
+"""The search for the likeliest tree, by subtree pruning and regrafting (SPR).
+
+Each round scores every move within a radius without refitting any length, as RAxML's lazy SPR does, makes
+the moves that gain and do not touch each other, and refits. When none gains, the nearest misses are refitted.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, pairwise
+
+import numpy as np
+
+from lineagraph.analytics.trees.arrays import Bools, Floats
+from lineagraph.analytics.trees.evaluation import splits
+from lineagraph.analytics.trees.fitting import TINY, Fit, Likelihood
+from lineagraph.analytics.trees.pruning import Columns, Program, Subtree
+from lineagraph.analytics.trees.tree import Tree
+
+_RADIUS = 4
+_NEAR_MISSES = 8
+_GAIN = 0.01
+_CHUNK = 512
+
+
+@dataclass(frozen=True)
+class _Move:
+    """The node `joint` and the `subtree` on it go along `path`, onto its last branch, `offset` from that one's start."""
+
+    subtree: int
+    joint: int
+    path: tuple[int, ...]
+    offset: float
+
+
+def likeliest_tree(likelihood: Likelihood, start: Fit) -> Fit:
+    """Climb from `start` until no move gains."""
+    return _climb(likelihood, start, _RADIUS, _NEAR_MISSES, frozenset())
+
+
+def settle_branches(likelihood: Likelihood, start: Fit, doubtful: Bools) -> Fit:
+    """A quick climb, by swaps between neighboring subtrees, that keeps every branch but the `doubtful` ones."""
+    if not doubtful.any():
+        return start
+    return _climb(likelihood, start, 1, 2, splits(start.tree.sides[~doubtful]))
+
+
+def _climb(likelihood: Likelihood, fit: Fit, radius: int, tries: int, kept: frozenset[bytes]) -> Fit:
+    while True:
+        for tree in islice(_candidates(fit.tree, _ranked_moves(likelihood, fit, radius), kept), tries):
+            refitted = likelihood.maximize(tree, fit.model, rival=fit.log_likelihood)
+            if refitted.log_likelihood > fit.log_likelihood + _GAIN:
+                fit = refitted
+                break
+        else:
+            return fit
+
+
+def _candidates(tree: Tree, ranked: list[tuple[float, _Move]], kept: frozenset[bytes]) -> Iterator[Tree]:
+    """Trees of new shapes that have the `kept` splits: first with all gaining moves, then with each move alone."""
+    allowed = [(gain, move) for gain, move in ranked if not kept or kept.isdisjoint(_broken_splits(tree, move))]
+    seen = {splits(tree.sides)}
+    for moves in ([move for gain, move in allowed if gain > _GAIN], *([move] for _, move in allowed)):
+        candidate = _apply(tree, moves)
+        if (shape := splits(candidate.sides)) not in seen:
+            seen.add(shape)
+            yield candidate
+
+
+def _broken_splits(tree: Tree, move: _Move) -> frozenset[bytes]:
+    return splits(tree.sides[[tree.neighbors[one][other] for one, other in pairwise(move.path[:-1])]])
+
+
+def _ranked_moves(likelihood: Likelihood, fit: Fit, radius: int) -> list[tuple[float, _Move]]:
+    """The moves with their gains in log-likelihood, best first."""
+    tree, program = fit.tree, Program(fit.tree, fit.model)
+    one, other = tree.edges[0]
+    program.read_likelihood(0, program.facing[one, other], (program.facing[other, one], tree.lengths[0]))
+    spare = [program.new_slot() for _ in range(radius + 1)]
+    inner = [length for edge, length in enumerate(tree.lengths) if tree.is_inner(edge)]
+    short = float(np.quantile(inner, 0.25)) + 1e-4
+    moves: list[_Move] = []
+
+    def explore(subtree: int, joint: int, pruned: Subtree, path: tuple[int, ...], behind: Subtree) -> None:
+        """`behind` is the rest of the tree without `pruned`, as the end of `path` sees it."""
+        node = path[-1]
+        ahead = tree.onward(node, path[-2])
+        for (target, edge), (aside, aside_edge) in zip(ahead, ahead[::-1], strict=True):
+            length = tree.lengths[edge]
+            near = program.join(behind, (program.facing[aside, node], tree.lengths[aside_edge]), spare[len(path) - 1])
+            for offset in sorted({length / 2, min(short, length / 2)}):
+                moves.append(_Move(subtree, joint, (*path, target), offset))
+                graft = program.join((near, offset), (program.facing[target, node], length - offset), spare[0])
+                program.read_likelihood(len(moves), graft, pruned)
+            if len(path) <= radius:
+                explore(subtree, joint, pruned, (*path, target), (near, length))
+
+    for joint in range(tree.leaves, len(tree.neighbors)):
+        for subtree, stem in tree.neighbors[joint].items():
+            pruned, ends = (program.facing[subtree, joint], tree.lengths[stem]), tree.onward(joint, subtree)
+            merged = sum(tree.lengths[edge] for _, edge in ends)
+            for (toward, _), (away, _) in zip(ends, ends[::-1], strict=True):
+                explore(subtree, joint, pruned, (joint, toward), (program.facing[away, joint], merged))
+
+    # A gain with the unseen columns held at their number is also a gain in the conditioned likelihood.
+    chunks = [*likelihood.columns.chunks(_CHUNK), Columns.all_zero(tree.leaves, fit.model.unseen)]
+    scores = np.sum(list(likelihood.spread(partial(_log_likelihoods, program), chunks)), axis=0)
+    return sorted(zip(scores[1:] - scores[0], moves, strict=True), key=lambda scored: -scored[0])
+
+
+def _log_likelihoods(program: Program, columns: Columns) -> Floats:
+    output = program.run(columns)
+    return np.asarray(np.log(np.maximum(output, TINY, out=output), out=output) @ columns.counts)
+
+
+def _apply(tree: Tree, moves: list[_Move]) -> Tree:
+    """Make each move that touches no node of an earlier one."""
+    edges, lengths = list(tree.edges), tree.lengths.copy()
+    touched: set[int] = set()
+    for move in moves:
+        (one, kept), (other, freed) = tree.onward(move.joint, move.subtree)
+        if touched.isdisjoint(nodes := {*move.path, one, other, move.subtree}):
+            touched |= nodes
+            near, far = move.path[-2:]
+            target = tree.neighbors[near][far]
+            edges[kept], edges[freed], edges[target] = (one, other), (near, move.joint), (move.joint, far)
+            lengths[kept] += lengths[freed]
+            lengths[freed], lengths[target] = move.offset, lengths[target] - move.offset
+    return Tree(tree.leaves, edges, lengths)

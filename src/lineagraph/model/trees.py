@@ -1,0 +1,64 @@
+"""Options, limits and records of peak sets and cell-type trees."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import comb
+from typing import TYPE_CHECKING, Literal
+
+from lineagraph.model.embryos import Scalar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+TreeMethod = Literal["mlqa", "iqa", "ml", "nj"]
+SampleAxis = Literal["rows", "columns"]
+
+TREE_SAMPLES = 300
+MATRIX_SAMPLES = 10_000
+PEAKS_PER_FILE = 3_000_000
+POSITION = 2**32
+DEFAULT_COLLECTION = "samples"
+
+
+def tree_memory(samples: int, columns: int) -> int:
+    """The bytes that inferring a tree holds at most: for the quartets, and for the copies of the matrix."""
+    return 6 * comb(samples, 4) + (5 * samples + 50) * columns
+
+
+@dataclass(frozen=True)
+class Peaks:
+    """Half-open intervals, sorted by chromosome and start. Chromosome i has the next `counts[i]` of them."""
+
+    chromosomes: list[str]
+    counts: "NDArray[np.int64]"
+    starts: "NDArray[np.int64]"
+    ends: "NDArray[np.int64]"
+    strengths: "NDArray[np.float64] | None" = None
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What a peak set or a matrix row was measured on."""
+
+    collection: str
+    cell_type: str
+    mark: str
+    replicate: str = "1"
+    assembly: str | None = None
+    group: str | None = None
+    description: str | None = None
+    extras: Mapping[str, Scalar] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Samples by characters. `features` names the columns, if they have names."""
+
+    samples: list[str]
+    states: "NDArray[np.bool_]"
+    features: list[str] | None = None
+    groups: list[str | None] | None = None
