@@ -1,0 +1,1 @@
+"""Expression patterns, and the pathways behind them."""

@@ -1,0 +1,29 @@
+"""Over-representation of gene sets."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from lineagraph.model.lineages import Floats
+
+
+def enrichment_p(hits: ArrayLike, chosen: ArrayLike, members: ArrayLike, assayed: ArrayLike) -> Floats:
+    """The chance of `hits` or more members among `chosen` genes drawn from the `assayed` ones.
+
+    p = sum over i >= k of C(K, i) C(N - K, n - i) / C(N, n), the hypergeometric tail. It is NaN where the set
+    has no assayed member. The arguments broadcast.
+    """
+    counts = np.stack(np.broadcast_arrays(hits, chosen, members, assayed))
+    distinct, position = np.unique(counts.reshape(4, -1), axis=1, return_inverse=True)
+    k, n, size, total = distinct
+    p = np.where(size > 0, 1.0, np.nan)
+    p[k > 0] = stats.hypergeom.sf(k[k > 0] - 1, total[k > 0], size[k > 0], n[k > 0])
+    return np.asarray(np.clip(p, 0, 1)[position.ravel()].reshape(counts.shape[1:]))
+
+
+def false_discovery_rates(p: Floats) -> Floats:
+    """Benjamini and Hochberg's (1995) q-values, over all of `p` that is not NaN."""
+    q, tested = np.full(p.shape, np.nan), ~np.isnan(p)
+    if tested.any():
+        q[tested] = stats.false_discovery_control(p[tested])
+    return q

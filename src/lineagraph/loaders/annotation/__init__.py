@@ -1,0 +1,1 @@
+"""Readers of lineage, gene, pathway, interaction and expression files."""

@@ -1,0 +1,1 @@
+"""Public data: where it is, whose it is, and how it is downloaded."""

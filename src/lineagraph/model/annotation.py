@@ -1,0 +1,18 @@
+"""Defaults and limits for genes, pathways and expression."""
+
+from typing import Literal
+
+BarcodeKind = Literal["domain", "cell", "tissue"]
+
+PRESENT, ABSENT, NOT_ASSAYED = "1", "0", "?"
+STATES = {PRESENT: "present", ABSENT: "absent", NOT_ASSAYED: "not assayed"}
+
+WORM_TAXON = "6239"
+EXPRESSED_FROM = 1.0  # one RPKM, TPM or count, and "on" in a table of 0 and 1
+CONTACT_SUPPORT = 0.5
+LEAST_RESOLVED_SHARE = 0.2
+
+GENES = 1_000_000
+PANEL_POSITIONS = 200
+EXPRESSION_VALUES = 100_000_000
+EXPRESSES_EDGES = 3_000_000

@@ -1,0 +1,113 @@
+"""Gene names resolved against a gene table. A name is matched by rule or reported, and never guessed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+LIVE = "Live"
+WORMBASE_ID = re.compile(r"WBGene\d{8}", re.IGNORECASE)
+
+_DATABASE_PREFIX = re.compile(r"^(?:wb:|wormbase:|cel:|6239\.)?(?:cele_)?")
+_TRANSCRIPT = re.compile(r"(\w+\.t?\d+)[a-z]?(?:\.\d+)?")
+_WORM_LIKE = re.compile(rf"wbgene\d{{8}}|(?:[a-z]{{2,5}}|21ur)-\d[\w.]*|(?!ens|[nx][mpr]_){_TRANSCRIPT.pattern}")
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTH = "|".join(month[:3] for month in _MONTHS)
+_DATES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<day>\d\d?)[-. ]+(?P<month>{_MONTH})[a-z]*(?:[-. ]+\d{{2,4}})?",
+        rf"(?P<month>{_MONTH})[-. ](?P<day>0\d)",
+        r"\d{4}-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)(?:[ t]00:00:00)?",
+        r"(?P<month>0?[1-9]|1[0-2])/(?P<day>\d\d?)/\d{2,4}",
+    )
+]
+
+
+class GeneEntry(NamedTuple):
+    """A row of the gene table."""
+
+    id: str
+    name: str
+    sequence_name: str | None
+    status: str
+    aliases: Sequence[str] = ()
+
+
+class Resolution(NamedTuple):
+    """`id` is None for a name that stands for no one gene. `problem` and `detail` make a finding."""
+
+    id: str | None
+    problem: str | None = None
+    detail: str = ""
+
+
+def name_key(name: str) -> str:
+    """A name as it is compared: in any letter case, and without a prefix such as WB: or CELE_."""
+    return _DATABASE_PREFIX.sub("", name.strip().casefold())
+
+
+def looks_like_worm_gene(name: str) -> bool:
+    """True for the forms WBGene00004077, pop-1 and W10C8.2."""
+    return _WORM_LIKE.fullmatch(name_key(name)) is not None
+
+
+class GeneIndex:
+    """Tries a name as an id, a public name, a sequence name, an isoform and an alias, in that order."""
+
+    def __init__(self, genes: Iterable[GeneEntry]) -> None:
+        self._genes = {gene.id.casefold(): gene for gene in genes}
+        self._public, self._sequence, self._alias, self._dead = (
+            defaultdict[str, list[GeneEntry]](list) for _ in range(4)
+        )
+        for gene in self._genes.values():
+            spellings = (
+                (self._public, [gene.name]),
+                (self._sequence, [gene.sequence_name] if gene.sequence_name else []),
+                (self._alias, gene.aliases),
+            )
+            for owners, names in spellings:
+                for name in names:
+                    (owners if gene.status == LIVE else self._dead)[name.casefold()].append(gene)
+
+    def __len__(self) -> int:
+        return len(self._genes)
+
+    def resolve(self, name: str) -> Resolution:
+        key = name_key(name)
+        if gene := self._genes.get(key):
+            if gene.status == LIVE:
+                return Resolution(gene.id)
+            return Resolution(gene.id, "dead gene", f"has the status {gene.status} in the gene table.")
+        isoform_of = transcript[1] if (transcript := _TRANSCRIPT.fullmatch(key)) else ""
+        for owners, spelling in (
+            (self._public, key),
+            (self._sequence, key),
+            (self._sequence, isoform_of),
+            (self._alias, key),
+        ):
+            if genes := owners.get(spelling):
+                if len({gene.id for gene in genes}) == 1:
+                    return Resolution(genes[0].id)
+                return Resolution(None, "ambiguous name", f"may be {_listed(genes)}. Use the gene's id.")
+        if genes := self._dead.get(key):
+            return Resolution(None, "dead gene", f"was {_listed(genes)}, which is no longer live.")
+        if likely := self._genes_behind_date(key):
+            detail = f"is probably {' or '.join(likely)}, which a spreadsheet turned into a date. Correct the file."
+            return Resolution(None, "date for a name", detail)
+        return Resolution(None, "unknown name", "is not in the gene table or its aliases.")
+
+    def _genes_behind_date(self, key: str) -> list[str]:
+        """A spreadsheet reads any start of a month's name as that month, so 6-Mar may have been marc-6."""
+        date = next(filter(None, (pattern.fullmatch(key) for pattern in _DATES)), None)
+        if date is None:
+            return []
+        written = date["month"]
+        month = _MONTHS[int(written) - 1] if written.isdigit() else next(m for m in _MONTHS if m.startswith(written))
+        spellings = [f"{month[:end]}-{int(date['day'])}" for end in range(3, len(month) + 1)]
+        return [name for name in spellings if name in self._public or name in self._alias] or spellings[:1]
+
+
+def _listed(genes: Collection[GeneEntry]) -> str:
+    names = sorted({gene.id if gene.name == gene.id else f"{gene.name} ({gene.id})" for gene in genes})
+    return " or ".join(names[:4]) + (f" or {len(names) - 4} others" if len(names) > 4 else "")

@@ -1,0 +1,44 @@
+"""`load lineage`: the Sulston tree with its terminal names, deaths and tissues."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+
+from lineagraph.graphdb import bulk
+from lineagraph.graphdb.canonical import ensure_canonical_cells
+from lineagraph.graphdb.engine import Transaction
+from lineagraph.graphdb.staleness import mark_changed
+from lineagraph.graphdb.store import Store
+from lineagraph.loaders.annotation.lineage import DEATH, Lineage, read_lineage
+from lineagraph.model.names import name_of
+from lineagraph.queries.catalog import cypher
+from lineagraph.workflows.annotation_files import Outcome, Writer, load_files
+
+
+def load_lineage(store: Store, *paths: Path | str) -> pd.DataFrame:
+    """Load the embryonic lineage from WormBase's wbbt.obo or from a parts list.
+
+    Queries then accept terminal names such as ADAL. Where both are loaded, in either order, the ontology
+    decides and the parts list fills its blanks.
+    """
+
+    def prepare(path: Path, name: str) -> Writer:
+        lineage = read_lineage(path)
+        return lambda tx: _write(tx, lineage)
+
+    return load_files(store, "lineage", paths, prepare)
+
+
+def _write(tx: Transaction, lineage: Lineage) -> Outcome:
+    ensure_canonical_cells(tx, lineage.cells)
+    cells = pd.DataFrame(map(asdict, lineage.cells.values()), index=[name_of(path) for path in lineage.cells])
+    stored = tx.run(cypher("terminal_cells"), {"root": ""}).set_index("cell")[cells.columns].astype(object)
+    if lineage.complete:
+        cells = cells.astype(object).combine_first(stored)
+    else:
+        cells = stored[stored["anatomy_id"].notna()].combine_first(cells.astype(object)).combine_first(stored)
+    cells["dies"] = cells["tissue"] == DEATH
+    bulk.update_nodes(tx, "CanonicalCell", cells.rename_axis("name").reset_index())
+    mark_changed(tx, ("lineage",))
+    return Outcome(len(lineage.cells), lineage.findings)

@@ -1,0 +1,138 @@
+"""`fetch`, against a server on this machine. Every test goes through it as a mirror, and reaches no real host."""
+
+import gzip
+import hashlib
+import io
+import threading
+import zipfile
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from lineagraph.loaders.public.collections import collections
+from tests.support.commands import Cli
+
+CUT_SHORT = object()
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        content = self.server.files.get(self.path.rpartition("/")[2])
+        if content is None:
+            return self.send_error(404)
+        self.send_response(200)
+        self.send_header("Content-Length", "1000" if content is CUT_SHORT else str(len(content)))
+        self.end_headers()
+        self.wfile.write(b"the start" if content is CUT_SHORT else content)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.files, server.asked = {}, []
+        monkeypatch.setenv("LINEAGRAPH_MIRROR", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("LINEAGRAPH_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Cli(tmp_path / "graph")
+
+
+@pytest.fixture
+def pinned(monkeypatch):
+    """Pins the one file of `anatomy` to made-up content."""
+    content, entry = b"format-version: 1.2\n", collections()["anatomy"]
+    remote = replace(entry.remotes[0], sha256=hashlib.sha256(content).hexdigest())
+    monkeypatch.setitem(collections(), "anatomy", replace(entry, remotes=[remote]))
+    return content
+
+
+def cached_files(tmp_path):
+    return sorted(path.name for path in (tmp_path / "cache").rglob("*") if path.is_file())
+
+
+def test_a_file_is_downloaded_once_with_its_credit(cli, server, pinned):
+    server.files["wbbt.obo"] = pinned
+    message = cli("fetch", "anatomy").stderr
+    assert all(text in message for text in ("Credit: WormBase", "Licence: CC BY 4.0", "lineagraph load lineage"))
+    (row,) = cli.rows("fetch", "anatomy")
+    assert (row["status"], len(server.asked)) == ("cached", 1)
+    assert server.asked[0].startswith("/raw.githubusercontent.com/obophenotype/")
+    Path(row["path"]).write_text("damaged since")
+    assert cli.rows("fetch", "anatomy")[0]["status"] == "downloaded"
+    assert Path(row["path"]).read_bytes() == pinned
+
+
+@pytest.mark.parametrize(("content", "message"), [(CUT_SHORT, "interrupted"), (b"other", "checksum"), (None, "404")])
+def test_a_failed_download_leaves_nothing_and_can_be_repeated(cli, server, pinned, tmp_path, content, message):
+    server.files["wbbt.obo"] = content
+    assert message in cli.error("fetch", "anatomy")
+    assert cached_files(tmp_path) == []
+    server.files["wbbt.obo"] = pinned
+    assert cli.rows("fetch", "anatomy")[0]["status"] == "downloaded"
+
+
+@pytest.mark.parametrize("content", [CUT_SHORT, gzip.compress(b"rows" * 99)[:-9], b"<html>Moved</html>", b""])
+def test_a_bad_file_without_a_checksum_does_not_replace_a_good_one(cli, server, tmp_path, content):
+    server.files = {"wb.gaf.gz": (good := gzip.compress(b"rows")), "go-basic.obo": b"terms"}
+    path = Path(cli.rows("fetch", "go")[0]["path"])
+    server.files["wb.gaf.gz"] = content
+    assert "wb.gaf.gz: " in cli.error("fetch", "go", "--refresh")
+    assert (path.read_bytes(), cached_files(tmp_path)) == (good, ["go-basic.obo", "wb.gaf.gz"])
+
+
+def test_kegg_needs_consent(cli, server):
+    server.files = {"cel": b"cel00010\tSugar\n", "pathway": b"path:cel00010\tcel:CELE_X1A.1\n"}
+    assert "--accept-terms" in cli.error("fetch", "kegg")
+    assert server.asked == []
+    assert len(cli.rows("fetch", "kegg", "--accept-terms")) == 2
+
+
+def test_a_sheet_grows_and_keeps_its_edits(cli, server):
+    server.files = {f"{sample}-H3K4me3.narrowPeak.gz": gzip.compress(b"chr1\t1\t9\n") for sample in ("E001", "E002")}
+    sheet = Path(cli.rows("fetch", "roadmap", "--sample", "E001")[-1]["path"])
+    sheet.write_text(sheet.read_text().replace("hg19", "mine"))
+    cli.rows("fetch", "roadmap", "--sample", "E001", "--sample", "E002")
+    assert pd.read_csv(sheet)[["cell_type", "assembly"]].to_numpy().tolist() == [["E001", "mine"], ["E002", "hg19"]]
+    assert "no sample or mark" in cli.error("fetch", "roadmap", "--sample", "../x")
+
+
+def test_an_archive_is_unpacked_into_a_sheet(cli, server):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("WT/one.txt", "cells")
+    server.files["WT.zip"] = content.getvalue()
+    sheet = Path(cli.rows("fetch", "digital-development")[-1]["path"])
+    assert (sheet.parent / pd.read_csv(sheet)["file"].item()).read_text() == "cells"
+
+
+def test_the_list_and_an_unknown_name(cli, server):
+    assert {"li2019", "wormbase", "reactome", "go", "kegg", "roadmap"} <= {row["name"] for row in cli.rows("fetch")}
+    assert "Choose from li2019" in cli.error("fetch", "nothing")
+    assert server.asked == []
+
+
+def test_the_pinned_files_are_the_real_ones_and_their_sheets_load(cli, server, data):
+    wanted = {remote.file for entry in collections().values() for remote in entry.remotes if remote.sha256}
+    server.files = {path.name: path.read_bytes() for path in data.rglob("*") if path.name in wanted}
+    sheets = {
+        name: cli.rows("fetch", name)[-1]["path"]
+        for name, entry in collections().items()
+        if any(remote.sha256 for remote in entry.remotes)
+    }
+    for name, ours in (("wnt-rnai", "wnt_rnai.csv"), ("li2019", "li2019.csv")):
+        made, real = (pd.read_csv(sheet).set_index("embryo") for sheet in (sheets[name], data / "embryos" / ours))
+        assert made["condition"].to_dict() == real["condition"].to_dict()
+    pd.read_csv(sheets["li2019"]).head(2).to_csv(sheets["li2019"], index=False)
+    assert [row["status"] for row in cli.rows("load", "embryos", "--sheet", sheets["li2019"])] == ["added"] * 2
