@@ -1,6 +1,6 @@
 """The cells and divisions of one embryo, created or updated by key."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -13,7 +13,7 @@ from lineagraph.model.names import name_of
 
 _RECORDED = [field.name for field in fields(CellRecord) if field.name != "division_time"]
 _LOADED_PROPERTIES = {
-    "Cell": ["id", "embryo", "generation", *_RECORDED],
+    "Cell": ["id", "embryo", "generation", "name_in_file", *_RECORDED],
     "Division": ["id", "embryo", "time"],
 }
 _STRUCTURE = ["HAS_CELL", "DIVIDES", "PRODUCES", "INSTANCE_OF"]
@@ -27,9 +27,11 @@ Row = dict[str, Any]
 
 
 class CellRows:
-    """An embryo's cells as the rows of its nodes and edges."""
+    """An embryo's cells as the rows of its nodes and edges. `names_in_file` has the cells that swaps renamed."""
 
-    def __init__(self, embryo: str, cells: Sequence[CellRecord]) -> None:
+    def __init__(
+        self, embryo: str, cells: Sequence[CellRecord], names_in_file: Mapping[str, str] | None = None
+    ) -> None:
         self.embryo = embryo
         self.cells: list[Row] = []
         self.divisions: list[Row] = []
@@ -38,6 +40,8 @@ class CellRows:
             id, path = f"{embryo}/{cell.name}", cell.path
             row = {name: value for name in _RECORDED if (value := getattr(cell, name)) is not None}
             self.cells.append(row | {"id": id, "embryo": embryo})
+            if names_in_file and cell.name in names_in_file:
+                self.cells[-1]["name_in_file"] = names_in_file[cell.name]
             if path is not None:
                 self.cells[-1] |= {"generation": len(path), "canonical": name_of(path)}
                 if cell.outcome == "divided":
@@ -77,7 +81,7 @@ def update_cells(tx: Transaction, rows: CellRows) -> list[str]:
         stored = tx.run(f"{_OF_EMBRYO[label]} RETURN n.id AS id", {"embryo": rows.embryo})["id"]
         retired += _drop(tx, label, sorted(set(stored).difference(ids)))
         tx.run(
-            f"UNWIND $ids AS id MATCH (n:Retired{label} {{id: id}}) SET n:{label} REMOVE n:Retired{label}",
+            f"UNWIND $ids AS id MATCH (n:Retired{label} {{id: id}}) REMOVE n:Retired{label} SET n:{label}",
             {"ids": sorted(set(ids).difference(stored))},
         )
         blank = dict.fromkeys(_LOADED_PROPERTIES[label]) | {"embryo": rows.embryo}
@@ -104,7 +108,8 @@ def _drop(tx: Transaction, label: str, ids: list[str]) -> list[str]:
         f"{each}-[r]-() WHERE type(r) IN $structure OR r.run IS NOT NULL WITH DISTINCT r DELETE r",
         {"ids": kept, "structure": _STRUCTURE},
     )
-    tx.run(f"{each} SET n:Retired{label} REMOVE n:{label}", {"ids": kept})
+    # In this order, as the embedded engine takes a node that briefly has both labels for a duplicate.
+    tx.run(f"{each} REMOVE n:{label} SET n:Retired{label}", {"ids": kept})
     return kept
 
 
@@ -137,3 +142,8 @@ def delete_cells(tx: Transaction, embryo: str) -> None:
     for label in ("Division", "Cell"):
         tx.run(f"{_OF_EMBRYO[label]} DETACH DELETE n", {"embryo": embryo})
         tx.run(f"MATCH (n:Retired{label} {{embryo: $embryo}}) DETACH DELETE n", {"embryo": embryo})
+
+
+def loaded_properties() -> set[str]:
+    """The properties that a load writes on cells and divisions."""
+    return {name for names in _LOADED_PROPERTIES.values() for name in names}

@@ -1,13 +1,14 @@
 """Whole embryos written to the graph and removed from it."""
 
 import hashlib
+import logging
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import orjson
 import pandas as pd
 
-from lineagraph.graphdb import bulk, cells
+from lineagraph.graphdb import bulk, cells, corrections
 from lineagraph.graphdb.engine import Transaction
 from lineagraph.graphdb.genes import ensure_genes
 from lineagraph.graphdb.runs import delete_run, derived_properties
@@ -16,6 +17,8 @@ from lineagraph.graphdb.staleness import mark_changed
 from lineagraph.graphdb.store import Store
 from lineagraph.model.embryos import EmbryoRecord
 from lineagraph.model.errors import InputError
+
+log = logging.getLogger(__name__)
 
 Status = Literal["added", "updated", "unchanged"]
 
@@ -94,11 +97,22 @@ class EmbryoWriter:
         if status == "added":
             cells.create_cells(tx, self.rows)
         else:
-            retired = cells.update_cells(tx, self.rows)
+            retired = self._update_cells(tx)
         self._link_genes(tx, "PERTURBS", record.perturbed_genes, status)
         self._link_genes(tx, "REPORTS", record.reporters, status)
         mark_changed(tx, ("embryos", record.dataset, record.id))
         return Written(status, retired)
+
+    def _update_cells(self, tx: Transaction) -> list[str]:
+        embryo = self.record.id
+        corrected = corrections.reapply_swaps(tx, embryo, self.record.cells)
+        for note in corrected.settled:
+            log.info("%s: the file now has the swap of note %d, so it is not made again.", embryo, note)
+        # Lifted meanwhile, so that an exclusion alone does not keep a dropped cell.
+        corrections.set_exclusions(tx, embryo, False)
+        retired = cells.update_cells(tx, cells.CellRows(embryo, corrected.cells, corrected.names_in_file))
+        corrections.set_exclusions(tx, embryo, True)
+        return retired
 
     def _link_genes(self, tx: Transaction, kind: str, names: list[str], status: Status) -> None:
         ids = list(dict.fromkeys(ensure_genes(tx, names).values()))
@@ -129,12 +143,13 @@ def curated_parts(store: Store, embryo: str) -> list[str]:
 
 
 def delete_embryo(tx: Transaction, embryo: str) -> None:
-    """Delete an embryo with its cells, and mark stale what was computed from it."""
+    """Delete an embryo with its cells and notes, and mark stale what was computed from it."""
     parameters = {"id": embryo}
     for dataset in tx.run("MATCH (e:Embryo {id: $id}) RETURN e.dataset AS dataset", parameters)["dataset"]:
         mark_changed(tx, ("embryos", dataset, embryo))
     for run in tx.run("MATCH (r:Run {embryo: $id}) RETURN r.id AS id", parameters)["id"]:
         delete_run(tx, run)
     set_sources(tx, "Embryo", embryo, [], "embryos")
+    tx.run("MATCH (n:Note {embryo: $id}) DETACH DELETE n", parameters)
     cells.delete_cells(tx, embryo)
     tx.run("MATCH (e:Embryo {id: $id}) DETACH DELETE e", parameters)

@@ -13,9 +13,9 @@ log = logging.getLogger(__name__)
 
 
 def info(store: Store) -> pd.DataFrame:
-    """The number of nodes of each label and of edges of each type."""
+    """The live schema: each label and edge type in use, with its count, the labels it joins and its properties."""
     log.info("%s: %s, format %d", store.location, store.engine.name, FORMAT_VERSION)
-    return contents.counts(store)
+    return contents.live_schema(store)
 
 
 def runs(store: Store) -> pd.DataFrame:

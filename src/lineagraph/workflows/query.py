@@ -2,18 +2,23 @@
 
 import inspect
 import json
+import logging
 import math
 import re
 import types
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal, Union, get_args, get_origin
 
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.errors import UsageError
+from lineagraph.model.errors import QueryTimeout, UsageError
 from lineagraph.queries.catalog import NamedQuery, named_queries
 from lineagraph.queries.lookup import unknown
+from lineagraph.workflows.hints import hints, looks_empty
+
+log = logging.getLogger(__name__)
 
 
 def query(
@@ -27,19 +32,36 @@ def query(
     """Run the query of that name, or the text as Cypher, with values passed as parameters.
 
     Without `write`, it can neither change the graph nor read files. After `timeout` seconds it is stopped
-    and rolled back, and QueryTimeout is raised.
+    and rolled back, and QueryTimeout is raised. If Cypher finds nothing, the names in it that the graph lacks
+    are logged.
     """
     if timeout is not None and not 0 < timeout < math.inf:
         raise UsageError("--timeout must be a number of seconds above 0.")
     parameters = dict(parameters or {})
     with store.time_limit(timeout):
         if (named := find_named_query(text)) is None:
-            return store.run_for_user(text, parameters, write=write)
+            return _run_cypher(store, text, parameters, write)
         try:
             inspect.signature(named.function).bind(store, **parameters)
         except TypeError as error:
             raise UsageError(f"{named.name}: {error}. It takes: {named.usage or 'no parameters'}.") from None
         return named.function(store, **parameters)
+
+
+def _run_cypher(store: Store, cypher: str, parameters: Mapping[str, Any], write: bool) -> pd.DataFrame:
+    result = store.run_for_user(cypher, parameters, write=write)
+    if len(result.columns) and looks_empty(result):
+        with suppress(QueryTimeout):  # the query itself was in time
+            for hint in hints(store, cypher):
+                log.warning("Hint: %s", hint)
+    return result
+
+
+def query_text(name: str) -> str:
+    """The Cypher behind a named query."""
+    if (named := find_named_query(name)) is None:
+        raise UsageError("Only a named query can be shown. `lineagraph query --list` has their names.")
+    return named.cypher
 
 
 def list_queries() -> pd.DataFrame:
@@ -58,9 +80,9 @@ def find_named_query(text: str) -> NamedQuery | None:
     return named_queries()[name]
 
 
-def parse_parameters(text: str, assignments: Sequence[str]) -> dict[str, Any]:
+def parse_parameters(text: str | None, assignments: Sequence[str]) -> dict[str, Any]:
     """KEY=VALUE pairs as values: of the declared types for a named query, and else as JSON or plain text."""
-    named = find_named_query(text)
+    named = None if text is None else find_named_query(text)
     declared = {parameter.name: parameter.annotation for parameter in named.parameters} if named else {}
     parameters = {}
     for assignment in assignments:

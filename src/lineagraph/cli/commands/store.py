@@ -1,16 +1,17 @@
 """Commands that look after the graph as a whole."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lineagraph.cli.app import app
-from lineagraph.cli.shared import Format, open_graph, show
+from lineagraph.cli.shared import DEFAULT_GRAPH, Format, open_graph, show
 
 
 @app.command()
 def info(ctx: typer.Context, format: Format = "table") -> None:
-    """Count the graph's nodes and edges."""
+    """Show the labels and edge types in use, with counts and properties."""
     from lineagraph.workflows.info import info
 
     show(info(open_graph(ctx)), format)
@@ -41,3 +42,27 @@ def remove(
         remove(open_graph(ctx), *(embryos or []), dataset=dataset, run=run, result=result, force=force),
         format,
     )
+
+
+@app.command()
+def backup(
+    ctx: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write, such as lab.backup.")],
+    format: Format = "table",
+) -> None:
+    """Write the whole graph to one file that either engine can restore."""
+    from lineagraph.workflows.backup import backup
+
+    show(backup(open_graph(ctx), file), format)
+
+
+@app.command()
+def restore(
+    ctx: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `backup` wrote.")],
+    format: Format = "table",
+) -> None:
+    """Fill a new or empty graph from a backup. If it is cut off, run it again."""
+    from lineagraph.workflows.backup import restore
+
+    show(restore(file, ctx.obj or DEFAULT_GRAPH), format)

@@ -1,0 +1,1 @@
+"""Tables and records in other tools' formats."""
