@@ -2,7 +2,7 @@
 
 from lineagraph.graphdb.store import Store
 from lineagraph.queries import embryos, lineage
-from lineagraph.workflows import demo, distances, info, load_embryos, query, remove
+from lineagraph.workflows import check, demo, distances, info, load_embryos, query, remove
 from lineagraph.workflows.simulate import simulate
 
 __all__ = ["Graph", "simulate"]
@@ -13,6 +13,7 @@ class Graph(Store):
 
     runs = info.runs
     info = info.info
+    check = check.check
     remove = remove.remove
     demo = demo.demo
     query = query.query

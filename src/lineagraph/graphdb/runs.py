@@ -107,6 +107,8 @@ class Run:
             "inputs": [topic_text(topic) for topic in self._inputs],
             "output": topic_text(topic),
             "wrote": list(dict.fromkeys(entry for output in outputs for entry in _manifest(output))),
+            "node_count": sum(len(output.rows) for output in outputs if isinstance(output, Nodes)),
+            "edge_count": sum(len(output.rows) for output in outputs if isinstance(output, Edges)),
         }
         bulk.create_nodes(tx, "Run", pd.DataFrame([node]))
 

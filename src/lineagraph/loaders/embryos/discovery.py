@@ -19,7 +19,7 @@ _COMPANION = re.compile(r"TIME.*|.*AuxInfo.*|.*STATS|(?i:readme|license).*")
 _DERIVED = ((r"CCLength", "DivTime"), (r"^(?:CA|SCD|SCA|ACD)", "CD"))
 _BUILT_IN = (
     "id fingerprint findings loaded_properties first_frame last_frame duration has_positions has_signal "
-    "excluded run result clock"
+    "cell_count excluded run result clock"
 )
 
 

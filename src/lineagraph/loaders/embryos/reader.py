@@ -83,6 +83,7 @@ def _record(
         "reporter": options.reporter,
         "format": format,
         "curated_until": options.curated_until,
+        "cell_count": len(cells),
         "has_positions": any(cell.x and cell.y and cell.z for cell in cells),
         "has_signal": any(cell.signal_mean is not None for cell in cells),
     }
