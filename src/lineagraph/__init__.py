@@ -21,7 +21,7 @@ from lineagraph.model.errors import (
 )
 
 if TYPE_CHECKING:
-    from lineagraph.api import Graph, simulate
+    from lineagraph.api import Graph, fetch, restore, serve, simulate
 
 __all__ = [
     "Graph",
@@ -33,7 +33,10 @@ __all__ = [
     "ReadOnlyError",
     "StoreError",
     "UsageError",
+    "fetch",
     "open",
+    "restore",
+    "serve",
     "simulate",
 ]
 

@@ -1,32 +1,187 @@
-"""The Python API: each job of the command line as a method of an open graph."""
+"""The Python API: each job of the command line, and each named query, as a method of an open graph."""
 
 from lineagraph.graphdb.store import Store
-from lineagraph.queries import embryos, lineage
-from lineagraph.workflows import check, demo, distances, info, load_embryos, query, remove
+from lineagraph.queries.clusters import birth_comparison, cluster_members, clusters
+from lineagraph.queries.contacts import (
+    canonical_contacts,
+    cell_neighbors,
+    contact_changes,
+    embryo_neighbors,
+    sublineage_contacts,
+)
+from lineagraph.queries.defects import embryo_defects, gene_defects, group_defects
+from lineagraph.queries.embryos import embryos, findings, nearest_embryos
+from lineagraph.queries.explanations import explain_distance
+from lineagraph.queries.fates import cell_fates
+from lineagraph.queries.genes import annotation_findings, annotations, gene, terminal_cells, unresolved_genes
+from lineagraph.queries.lineage import (
+    aligned_subtrees,
+    ancestors,
+    cell_across_embryos,
+    cells_alive,
+    common_ancestor,
+    subtree,
+)
+from lineagraph.queries.notes import notes, retired
+from lineagraph.queries.reference import alignments, position_defects, reference_positions
+from lineagraph.queries.sublineages import sublineage_distances, sublineage_tests
+from lineagraph.queries.transformations import known_transformations, shuffle_tests, sublineage_calls, transformations
+from lineagraph.queries.tree_samples import peak_sets
+from lineagraph.queries.trees import (
+    alpha_ratios,
+    clade_markers,
+    compare_trees,
+    pure_clades,
+    relatives,
+    smallest_clade,
+    tree_branches,
+    trees,
+)
+from lineagraph.workflows.backup import backup, restore
+from lineagraph.workflows.births import analyze_births
+from lineagraph.workflows.check import check
+from lineagraph.workflows.clusters import analyze_clusters
+from lineagraph.workflows.contacts import analyze_contacts
+from lineagraph.workflows.defects import analyze_defects
+from lineagraph.workflows.demo import demo
+from lineagraph.workflows.distances import analyze_distances
+from lineagraph.workflows.export import export_anndata, export_geff, export_graphml, export_networkx, export_newick
+from lineagraph.workflows.fetch import fetch
+from lineagraph.workflows.info import info, runs
+from lineagraph.workflows.load_embryos import load_embryos
+from lineagraph.workflows.load_expression import load_expression
+from lineagraph.workflows.load_fates import load_fates
+from lineagraph.workflows.load_genes import load_aliases, load_genes, load_interactions, load_ligands
+from lineagraph.workflows.load_lineage import load_lineage
+from lineagraph.workflows.load_pathways import load_pathways
+from lineagraph.workflows.load_peaks import load_matrix, load_peaks
+from lineagraph.workflows.load_transformations import load_transformations
+from lineagraph.workflows.notes import add_note, exclude, swap, undo_note
+from lineagraph.workflows.plot_lineage import plot_lineage, plot_pair
+from lineagraph.workflows.plot_timing import (
+    plot_clusters,
+    plot_defects,
+    plot_neighbors,
+    plot_sublineages,
+    plot_transformations,
+)
+from lineagraph.workflows.pooled_expression import analyze_expression
+from lineagraph.workflows.positions import analyze_positions
+from lineagraph.workflows.query import query
+from lineagraph.workflows.reference import analyze_reference, export_reference
+from lineagraph.workflows.remove import remove
+from lineagraph.workflows.serve import serve
 from lineagraph.workflows.simulate import simulate
+from lineagraph.workflows.sublineages import analyze_sublineages
+from lineagraph.workflows.transformations import analyze_transformations
+from lineagraph.workflows.tree_outputs import plot_tree, plot_tree_pca, tree_newick
+from lineagraph.workflows.trees import analyze_tree
 
-__all__ = ["Graph", "simulate"]
+__all__ = ["Graph", "fetch", "restore", "serve", "simulate"]
 
 
 class Graph(Store):
     """An open graph. Close it, or use it in a `with` block, to let other processes in."""
 
-    runs = info.runs
-    info = info.info
-    check = check.check
-    remove = remove.remove
-    demo = demo.demo
-    query = query.query
+    info = info
+    runs = runs
+    check = check
+    remove = remove
+    query = query
+    backup = backup
+    demo = demo
+    add_note = add_note
+    exclude = exclude
+    swap = swap
+    undo_note = undo_note
 
-    load_embryos = load_embryos.load_embryos
-    analyze_distances = distances.analyze_distances
+    load_aliases = load_aliases
+    load_embryos = load_embryos
+    load_expression = load_expression
+    load_fates = load_fates
+    load_genes = load_genes
+    load_interactions = load_interactions
+    load_ligands = load_ligands
+    load_lineage = load_lineage
+    load_matrix = load_matrix
+    load_pathways = load_pathways
+    load_peaks = load_peaks
+    load_transformations = load_transformations
 
-    findings = embryos.findings
-    nearest_embryos = embryos.nearest_embryos
-    embryos = embryos.embryos
-    subtree = lineage.subtree
-    aligned_subtrees = lineage.aligned_subtrees
-    ancestors = lineage.ancestors
-    common_ancestor = lineage.common_ancestor
-    cells_alive = lineage.cells_alive
-    cell_across_embryos = lineage.cell_across_embryos
+    analyze_births = analyze_births
+    analyze_clusters = analyze_clusters
+    analyze_contacts = analyze_contacts
+    analyze_defects = analyze_defects
+    analyze_distances = analyze_distances
+    analyze_expression = analyze_expression
+    analyze_positions = analyze_positions
+    analyze_reference = analyze_reference
+    analyze_sublineages = analyze_sublineages
+    analyze_transformations = analyze_transformations
+    analyze_tree = analyze_tree
+
+    plot_clusters = plot_clusters
+    plot_defects = plot_defects
+    plot_lineage = plot_lineage
+    plot_neighbors = plot_neighbors
+    plot_pair = plot_pair
+    plot_sublineages = plot_sublineages
+    plot_transformations = plot_transformations
+    plot_tree = plot_tree
+    plot_tree_pca = plot_tree_pca
+
+    export_anndata = export_anndata
+    export_geff = export_geff
+    export_graphml = export_graphml
+    export_networkx = export_networkx
+    export_newick = export_newick
+    export_reference = export_reference
+    tree_newick = tree_newick
+
+    aligned_subtrees = aligned_subtrees
+    alignments = alignments
+    alpha_ratios = alpha_ratios
+    ancestors = ancestors
+    annotation_findings = annotation_findings
+    annotations = annotations
+    birth_comparison = birth_comparison
+    canonical_contacts = canonical_contacts
+    cell_across_embryos = cell_across_embryos
+    cell_fates = cell_fates
+    cell_neighbors = cell_neighbors
+    cells_alive = cells_alive
+    clade_markers = clade_markers
+    cluster_members = cluster_members
+    clusters = clusters
+    common_ancestor = common_ancestor
+    compare_trees = compare_trees
+    contact_changes = contact_changes
+    embryo_defects = embryo_defects
+    embryo_neighbors = embryo_neighbors
+    embryos = embryos
+    explain_distance = explain_distance
+    findings = findings
+    gene = gene
+    gene_defects = gene_defects
+    group_defects = group_defects
+    known_transformations = known_transformations
+    nearest_embryos = nearest_embryos
+    notes = notes
+    peak_sets = peak_sets
+    position_defects = position_defects
+    pure_clades = pure_clades
+    reference_positions = reference_positions
+    relatives = relatives
+    retired = retired
+    shuffle_tests = shuffle_tests
+    smallest_clade = smallest_clade
+    sublineage_calls = sublineage_calls
+    sublineage_contacts = sublineage_contacts
+    sublineage_distances = sublineage_distances
+    sublineage_tests = sublineage_tests
+    subtree = subtree
+    terminal_cells = terminal_cells
+    transformations = transformations
+    tree_branches = tree_branches
+    trees = trees
+    unresolved_genes = unresolved_genes
