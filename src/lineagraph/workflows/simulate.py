@@ -9,6 +9,7 @@ from lineagraph.model.errors import UsageError
 from lineagraph.workflows.progress import track
 
 SHEET_NAME = "simulated.csv"
+FATES_NAME = "simulated_fates.csv"
 _CELLS = range(10, 5001)
 
 
@@ -25,7 +26,8 @@ def simulate(
 
     The sheet's `batch`, `true_pace` and `planted` columns hold the truth. `controls` defaults to 30, or to
     half of a smaller screen. `cells` counts all cells that a normal embryo has had by the end of its movie.
-    Without `tracks` the files have one row a cell, and no positions.
+    Without `tracks` the files have one row a cell, and no positions. Beside the sheet, `simulated_fates.csv` is a
+    table for `load fates`.
     """
     controls = (30 if embryos >= 30 else (embryos + 1) // 2) if controls is None else controls
     if embryos < 1 or not 0 <= controls <= embryos or cells not in _CELLS or seed < 0:
@@ -58,6 +60,7 @@ def simulate(
         tables = screen.film_screen(plans, cells, tracks, seed)
         for name, table in track(zip(names, tables, strict=True), "Simulating embryos", embryos):
             table.to_csv(folder / name, index=False)
+        screen.fate_table(cells).to_csv(folder / FATES_NAME, index=False)
         sheet.to_csv(folder / SHEET_NAME, index=False)
     except OSError as error:
         raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from None

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from lineagraph.analytics.simulation.lineages import FIRST_CELLS, Life, Species, cell_generator
+from lineagraph.analytics.simulation.lineages import FIRST_CELLS, Defect, Life, Species, cell_generator, fate_of
 from lineagraph.model.lineages import Floats
 from lineagraph.model.names import name_of
 
@@ -66,9 +66,17 @@ def _relax(places: Floats) -> Floats:
 
 
 def mount(
-    body: Body, lives: Mapping[str, Life], times: Mapping[str, Floats], end: float, rng: np.random.Generator
+    body: Body,
+    lives: Mapping[str, Life],
+    times: Mapping[str, Floats],
+    end: float,
+    defect: Defect | None,
+    rng: np.random.Generator,
 ) -> dict[str, Floats]:
-    """One embryo's tracks at `times`, turned, scaled and shifted as it might lie under a microscope."""
+    """One embryo's tracks at `times`, turned, scaled and shifted as it might lie under a microscope.
+
+    A cell whose fate is changed lies half way to the cell that it behaves as.
+    """
     turn = Rotation.from_euler("xz", [rng.choice([0, 180]) + rng.normal(0, 8), rng.uniform(0, 360)], degrees=True)
     matrix, center = (
         rng.normal(1, 0.03) * turn.as_matrix(),
@@ -79,5 +87,8 @@ def mount(
         life = lives[path]
         progress = (seen - life.birth) / max(min(life.division, end) - life.birth, 1e-9)
         astray = rng.normal(0, _JITTER, 3) + rng.normal(0, _JITTER / 3, (len(seen), 3))
-        tracks[path] = (body.track(path, progress) + astray) @ matrix.T + center
+        place = body.track(path, progress)
+        if (fate := fate_of(path, defect)) != path:
+            place = (place + body.track(fate, progress)) / 2
+        tracks[path] = (place + astray) @ matrix.T + center
     return tracks

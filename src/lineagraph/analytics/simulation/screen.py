@@ -17,17 +17,32 @@ MICRONS_PER_PLANE = 1.0
 SLOW_BATCH_PACE = 1.2
 REPLICATES = 4
 
+# The sublineages of each made-up tissue, as paths. Together they are the whole embryo.
+TISSUES = {
+    "gut": ("101",),
+    "muscle": ("1110", "11001", "11011", "10001", "10011"),
+    "pharynx": ("0001", "0010", "10000", "10010"),
+    "skin": ("0011", "11000", "11010"),
+    "neuron": ("0000", "01"),
+    "germ line": ("1111",),
+}
 # Made-up genes. A reporter shines in the sublineages at these paths.
 REPORTERS = {
-    "gut-1": ("101",),
-    "myo-0": ("1110", "11001", "11011", "10001", "10011"),
+    "gut-1": TISSUES["gut"],
+    "myo-0": TISSUES["muscle"],
     "head-1": ("000", "0010"),
-    "skin-1": ("0011", "11000", "11010"),
+    "skin-1": TISSUES["skin"],
     "left-1": ("010",),
     "right-1": ("011",),
     "mes-0": ("100",),
     "tail-1": ("11",),
+    "throat-1": TISSUES["pharynx"] + TISSUES["gut"],
+    "nerve-1": TISSUES["neuron"],
+    "faint-1": TISSUES["gut"],
+    "dark-1": (),
 }
+_BRIGHTNESS = {"faint-1": 0.15}
+_CELLS_TO_SORT_TISSUES = 200
 _DEFECTS = (
     ("fate", "MS becomes E", Defect(FOUNDER_PATHS["MS"], becomes=FOUNDER_PATHS["E"])),
     ("slow", "ABa is slowed 1.3 times", Defect("00", slowed=1.3)),
@@ -92,9 +107,18 @@ def film_screen(plans: list[Plan], cells: int, tracks: bool, seed: int) -> Itera
         shine = np.concatenate([_shine(path, seen / pace, plan) for path, seen in times.items()])
         table["blot"] = (shine + rng.normal(0, _SIGNAL_NOISE, len(shine))).round().astype(int)
         if body:
-            microns = np.concatenate(list(mount(body, lives, times, end, rng).values()))
+            microns = np.concatenate(list(mount(body, lives, times, end, plan.defect, rng).values()))
             table[["x", "y", "z"]] = (microns / [MICRONS_PER_PIXEL, MICRONS_PER_PIXEL, MICRONS_PER_PLANE]).round(1)
         yield table
+
+
+def fate_table(cells: int) -> pd.DataFrame:
+    """The tissue of each cell that a normal embryo ends with. A short movie's cells are followed further."""
+    species = Species()
+    lives = species.grow(species.minutes_to_reach(max(cells, _CELLS_TO_SORT_TISSUES)))
+    last = [path for path in lives if path + "0" not in lives]
+    rows = [(name_of(path), tissue) for path in last for tissue, roots in TISSUES.items() if path.startswith(roots)]
+    return pd.DataFrame(rows, columns=["cell", "fate"])
 
 
 def _frames(lives: dict[str, Life], start: float, end: float, tracks: bool) -> dict[str, np.ndarray]:
@@ -111,4 +135,4 @@ def _frames(lives: dict[str, Life], start: float, end: float, tracks: bool) -> d
 def _shine(path: str, minutes: Floats, plan: Plan) -> Floats:
     if not fate_of(path, plan.defect).startswith(REPORTERS[plan.reporter]):
         return np.zeros_like(minutes)
-    return _SIGNAL * np.clip(minutes / _MINUTES_TO_SHINE - 1, 0, 1)
+    return _SIGNAL * _BRIGHTNESS.get(plan.reporter, 1) * np.clip(minutes / _MINUTES_TO_SHINE - 1, 0, 1)
