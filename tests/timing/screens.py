@@ -34,7 +34,10 @@ def _frames(embryos, seed):
         pace = embryo.pace * rng.normal(1, 0.01)
         last = int(embryo.minutes * pace / MINUTES_PER_FRAME)
         lives = _SPECIES.grow(last * MINUTES_PER_FRAME, pace, embryo.defect, rng)
-        yield last, {path: np.ceil(np.array([life.birth, life.division]) / MINUTES_PER_FRAME) for path, life in lives.items()}
+        yield (
+            last,
+            {path: np.ceil(np.array([life.birth, life.division]) / MINUTES_PER_FRAME) for path, life in lives.items()},
+        )
 
 
 def as_arrays(embryos, seed=0):

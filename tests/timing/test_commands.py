@@ -76,7 +76,9 @@ def test_controls_may_come_from_another_lab(run):
 def test_clocks_are_against_each_data_sets_own_controls_unless_others_are_named(run):
     def clocks(*options):
         run.rows("analyze", "distances", *options)
-        return {row["id"]: row["clock"] for row in run.rows("query", "MATCH (e:Embryo) RETURN e.id AS id, e.clock AS clock")}
+        return {
+            row["id"]: row["clock"] for row in run.rows("query", "MATCH (e:Embryo) RETURN e.id AS id, e.clock AS clock")
+        }
 
     own = clocks()
     assert own["slow00"] == pytest.approx(1, abs=0.05) and own["none00"] is None
@@ -107,7 +109,9 @@ def test_known_transformations_reload_by_file(run, tmp_path):
     before = look(run, snapshot)
     assert load(table) == "unchanged" and look(run, snapshot) == before and stale() == {False}
     assert load("gene,origin,destination\nfate-1,MS,C\n") == "updated" and stale() == {True}
-    assert look(run, lambda graph: [count(graph, p) for p in ("(:KnownTransformation)", "(:Source {file: 'known.csv'})")]) == [1, 1]
+    assert look(
+        run, lambda graph: [count(graph, p) for p in ("(:KnownTransformation)", "(:Source {file: 'known.csv'})")]
+    ) == [1, 1]
 
 
 @pytest.mark.parametrize(

@@ -9,21 +9,21 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import pdist
 from sklearn.metrics import adjusted_rand_score
 
 from lineagraph.analytics.simulation.lineages import Defect
 from lineagraph.analytics.timing import distances
 from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.clocks import clocks, medians
-from lineagraph.analytics.timing.clusters import cluster, condensed_distances, metric_rows
+from lineagraph.analytics.timing.clusters import cluster, condensed_distances
 from lineagraph.analytics.timing.conflicts import Divisions
 from lineagraph.analytics.timing.correlations import agreement, timing_views
 from lineagraph.analytics.timing.defects import mean_distances
 from lineagraph.analytics.timing.mismatch import PACE_SD, fit
 from lineagraph.analytics.timing.neighborhoods import Neighborhoods, ShuffleBootstrap, shuffled_among_embryos
 from lineagraph.analytics.timing.permutations import paired_test, pooled_test
-from lineagraph.analytics.timing.sublineages import across_embryos, within_embryos
+from lineagraph.analytics.timing.sublineages import Sublineages
 from lineagraph.workflows.distances import distance_table
 from tests.timing import twins
 from tests.timing.screens import Embryo, as_arrays, becomes
@@ -117,11 +117,11 @@ def test_mismatch_is_a_mahalanobis_distance(rng):
 
 
 def test_sublineage_distances_equal_the_dictionary_twin(lineages):
-    alignment = Alignment(lineages.paths, ROOTS)
+    aligned = Sublineages.of(lineages, ROOTS)
     trees = twins.sublineages(lineages.paths, lineages.cycle, ROOTS)
-    across = across_embryos(lineages.cycle, alignment)["branch_intersection"]
+    across = aligned.across_embryos()["branch_intersection"]
     for a, b in itertools.combinations(range(len(ROOTS)), 2):
-        within = within_embryos(lineages.cycle, alignment, a, b)
+        within = {name: values[a, b] for name, values in aligned.within_embryos().items()}
         for row in range(10):
             x, y = trees[row][a], trees[row][b]
             union = math.sqrt(sum((x.get(p, 0) - y.get(p, 0)) ** 2 for p in {*x, *y}))
@@ -135,12 +135,12 @@ def test_sublineage_distances_equal_the_dictionary_twin(lineages):
 
 @pytest.mark.parametrize("fair", [False, True])
 def test_neighbors_and_the_bootstraps_counts_equal_plain_loops(lineages, fair, rng):
-    among = Neighborhoods(lineages.cycle[:6], Alignment(lineages.paths, ROOTS), fair=fair)
+    among = Neighborhoods(lineages.cycle, np.arange(6), Alignment(lineages.paths, ROOTS), fair=fair)
     trees = twins.sublineages(lineages.paths, lineages.cycle, ROOTS)
     diameters = twins.diameters(trees[:6], fair)
     np.testing.assert_allclose(among.diameters, diameters)
     for origin in range(len(ROOTS)):
-        found = among.around(lineages.cycle, origin, np.arange(6))
+        found = among.around(origin)
         for row, embryo in enumerate(trees):
             others = [control for control in trees[:6] if control is not embryo]
             expected = twins.neighbors(embryo[origin], others, diameters, fair)
@@ -187,10 +187,11 @@ def test_a_p_value_is_never_0(rng):
 
 
 def test_permuting_pairs_finds_differences_that_are_not_there_and_permuting_embryos_does_not(rng):
-    alignment, alarms = Alignment([f"{root}{n:03b}" for root in "01" for n in range(8)], "01"), np.zeros(2)
+    alarms, none_excluded = np.zeros(2), np.zeros((10, 2, 8), dtype=bool)
     for _ in range(200):
-        groups = [rng.normal(30, rng.lognormal(0, 0.5, (10, 1)), (10, 16)) for _ in range(2)]
-        pairs = [across_embryos(cycles, alignment)["branch_intersection"][0, 1] for cycles in groups]
+        groups = [rng.normal(30, rng.lognormal(0, 0.5, (10, 1, 1)), (10, 2, 8)) for _ in range(2)]
+        aligned = [Sublineages(["0", "1"], cycles, none_excluded) for cycles in groups]
+        pairs = [group.across_embryos()["branch_intersection"][0, 1] for group in aligned]
         alarms[0] += pooled_test(*map(np.ravel, pairs), 199, rng).p <= 0.05
         alarms[1] += pooled_test(*map(np.diag, pairs), 199, rng).p <= 0.05
     assert alarms[0] > 60 and alarms[1] < 20
@@ -213,11 +214,11 @@ def test_identical_embryos_are_one_cluster():
 def test_blocks_change_no_result(lineages, monkeypatch):
     embryos = pd.DataFrame({"embryo": lineages.embryos, "dataset": "d", "control": np.arange(12) < 6})
     table, means = distance_table(lineages, embryos, every_pair=True), mean_distances(lineages, np.arange(6))
-    whole = metric_rows(lineages.present, lineages.cycle, "log_rms")
+    whole = condensed_distances(lineages, "log_rms")
     monkeypatch.setattr(distances, "_PAIRS_A_BLOCK", 30)
     assert len(distances.row_blocks(12)) == 5
     pd.testing.assert_frame_equal(distance_table(lineages, embryos, every_pair=True), table)
-    np.testing.assert_allclose(squareform(condensed_distances(lineages.present, lineages.cycle, "log_rms")), whole)
+    np.testing.assert_allclose(condensed_distances(lineages, "log_rms"), whole)
     np.testing.assert_allclose(mean_distances(lineages, np.arange(6))["branch_rms"], means["branch_rms"])
     to_first = table[(table["embryo"] == "S00") & (table["other"] < "S06")]
     assert means["branch_rms"][0] == pytest.approx(to_first["branch_rms"].mean())

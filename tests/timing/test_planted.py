@@ -7,27 +7,25 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from lineagraph.analytics.simulation.lineages import Defect
-from lineagraph.analytics.timing.alignment import EARLY_ROOTS, Alignment
+from lineagraph.analytics.timing.alignment import EARLY_ROOTS
 from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import clocks
 from lineagraph.analytics.timing.clusters import cluster, condensed_distances
 from lineagraph.analytics.timing.defects import embryo_defects
-from lineagraph.analytics.timing.neighborhoods import Neighborhoods
-from lineagraph.workflows.transformations import call_sublineages
+from lineagraph.workflows.transformations import call_sublineages, neighborhoods
 from tests.timing.screens import Embryo, as_arrays, becomes
 
 BATCHES = [0] * 22 + [1] * 8
 
 
 def labels(lineages, metric="log_rms", linkage="ward"):
-    return cluster(condensed_distances(lineages.present, lineages.cycle, metric), linkage).labels
+    return cluster(condensed_distances(lineages, metric), linkage).labels
 
 
 def calls_of(lineages, controls):
     baseline = Baseline(lineages, np.arange(controls))
-    cycles = np.exp(baseline.logs)
-    among = Neighborhoods(cycles[:controls], Alignment(lineages.paths, EARLY_ROOTS), fair=True)
-    return call_sublineages(baseline, among, cycles)[0].set_index(["embryo", "origin"])
+    among = neighborhoods(baseline, EARLY_ROOTS, "calibrated")
+    return call_sublineages(baseline, among)[0].set_index(["embryo", "origin"])
 
 
 @pytest.mark.parametrize("linkage", ["ward", "single", "average", "complete"])

@@ -74,7 +74,9 @@ def test_the_papers_rule_puts_every_controls_ms_near_e(real):
 
 def test_clocks_follow_the_labs_own(real, data):
     analyze_distances(real, dataset="cycle_tables")
-    ours = real.read("MATCH (e:Embryo {dataset: 'cycle_tables', control: true}) RETURN e.id AS series, e.clock AS clock")
+    ours = real.read(
+        "MATCH (e:Embryo {dataset: 'cycle_tables', control: true}) RETURN e.id AS series, e.clock AS clock"
+    )
     theirs = pd.read_csv(data / "embryos/cycle_tables/Richard_et_al_plus_comma_WTSTATS.tsv", sep="\t")
     both = ours.merge(theirs)
     assert len(both) == 22 and np.corrcoef(both["clock"], both["slope"])[0, 1] > 0.98

@@ -8,7 +8,9 @@ import numpy as np
 
 def sublineages(paths, cycles, roots):
     """For each embryo and root, the cycles by position below the root."""
-    timed = [{p: cycle for p, cycle in zip(paths, row, strict=True) if not math.isnan(cycle)} for row in cycles.tolist()]
+    timed = [
+        {p: cycle for p, cycle in zip(paths, row, strict=True) if not math.isnan(cycle)} for row in cycles.tolist()
+    ]
     return [[{p[len(root) :]: c for p, c in cells.items() if p.startswith(root)} for root in roots] for cells in timed]
 
 

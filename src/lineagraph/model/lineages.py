@@ -1,6 +1,7 @@
 """Many embryos' cells aligned in one table, as the timing analyses take them."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ class Lineages:
     """Each array has a row an embryo and a column a path, with generations in order. NaN is unknown.
 
     `birth` is when a cell was first seen, which is its true birth only where `birth_seen` holds.
+    `exclusions` has the paths of the roots that curators excluded, by embryo. Their cells are not `present`.
     """
 
     embryos: list[str]
@@ -28,6 +30,20 @@ class Lineages:
     lifetime: Floats
     cycle: Floats
     signal: Floats
+    exclusions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def seen_births(self) -> Floats:
+        """`birth`, where it is a true birth."""
+        return np.where(self.birth_seen, self.birth, np.nan)
+
+    def excluded(self, paths: Sequence[str] | None = None) -> Mask:
+        """Embryos by `paths`, or by their own: where a cell's absence is a curator's doing, and so no evidence."""
+        paths = self.paths if paths is None else paths
+        mask = np.zeros((len(self.embryos), len(paths)), dtype=bool)
+        for row, embryo in enumerate(self.embryos):
+            if roots := tuple(self.exclusions.get(embryo, ())):
+                mask[row] = [path.startswith(roots) for path in paths]
+        return mask
 
     def of_embryos(self, rows: Indices) -> Self:
         """Those rows alone."""
@@ -41,6 +57,6 @@ class Lineages:
         return self._select(np.s_[:], columns, paths=[self.paths[column] for column in columns])
 
     def _select(self, rows: Indices | slice, columns: Indices | slice, **labels: list[str]) -> Self:
-        arrays: dict[str, Any] = {f.name: getattr(self, f.name)[rows, columns] for f in fields(self)[2:]}
+        arrays: dict[str, Any] = {n: v[rows, columns] for n, v in vars(self).items() if isinstance(v, np.ndarray)}
         arrays.update(labels)
         return replace(self, **arrays)

@@ -12,6 +12,7 @@ from lineagraph.model.errors import UsageError
 from lineagraph.model.names import lineage_order, name_of
 from lineagraph.queries.catalog import ask, named_query
 from lineagraph.queries.controls import pull_baselines
+from lineagraph.queries.lineage_table import exclusions
 from lineagraph.queries.lookup import embryos_to_analyze, require_cell, require_embryo
 
 _LEVELS_OF_SUBLINEAGES = 4
@@ -33,15 +34,16 @@ def explain_distance(
     `share` is the part of the squared intersection distance, and `union_share` that of the squared union distance.
     `z` is in standard deviations of the controls, with the embryo's clock removed; for a sublineage it is the mean.
     """
-    path = require_cell(store, root).path
+    path, other_path = (require_cell(store, name).path for name in (root, other_root or root))
     cells = cells_against_controls(store, embryo, path, controls)
     if other_embryo is None and other_root is None:
         other = pd.DataFrame({"cell": cells["cell"], "cycle": cells["control_cycle"], "z": np.nan})
     else:
-        other = cells_against_controls(
-            store, other_embryo or embryo, require_cell(store, other_root or root).path, controls
-        )
+        other = cells_against_controls(store, other_embryo or embryo, other_path, controls)
     table = cells.drop(columns="control_cycle").join(other[["cell", "cycle", "z"]].add_prefix("other_"), how="outer")
+    excluded = exclusions(store)
+    for id, top in ((embryo, path), (other_embryo or embryo, other_path)):
+        table = table.drop([at for at in table.index if (top + at).startswith(tuple(excluded.get(id, ())))])
     table["difference"] = table["cycle"] - table["other_cycle"]
     squares = {
         "share": table["difference"].fillna(0) ** 2,

@@ -35,4 +35,12 @@ def pull_lineages(store: Store, embryos: Sequence[str]) -> Lineages:
         times[:, row, column_of[order_seen]] = np.where(values[:-1] == _ABSENT, np.nan, values[:-1])
         states[row, column_of[order_seen]] = values[-1]
     present, birth_seen, divided, died = ((states & bit) > 0 for bit in (1, 2, 4, 8))
-    return Lineages(list(embryos), paths, present, birth_seen, divided, died, *times)
+    birth, lifetime, cycle, signal = times
+    return Lineages(
+        list(embryos), paths, present, birth_seen, divided, died, birth, lifetime, cycle, signal, exclusions(store)
+    )
+
+
+def exclusions(store: Store) -> dict[str, list[str]]:
+    """The paths of the excluded sublineages' roots, by embryo."""
+    return {embryo: list(roots) for embryo, roots in ask(store, "excluded_sublineages").to_numpy()}

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.memory import require_memory
 from lineagraph.model.timing import MOST_CLUSTERED_EMBRYOS, ClusterMetric, Linkage
 from lineagraph.queries.controls import select_embryos
 from lineagraph.queries.lineage_table import pull_lineages
@@ -24,6 +26,7 @@ _NOTABLE_CLOCK_RATIO = 1.05
 _MOSTLY = 0.75
 _CLEAR_SEPARATION = 1.25
 _CLUSTERS_DESCRIBED = 10
+_BYTES_A_PAIR = 18  # scipy works on a copy of the distances
 
 
 def analyze_clusters(
@@ -60,6 +63,7 @@ def analyze_clusters(
     embryos = select_embryos(store, dataset, condition)
     if len(embryos) > MOST_CLUSTERED_EMBRYOS:
         raise UsageError(f"At most {MOST_CLUSTERED_EMBRYOS:,} embryos can be clustered. Narrow them with --dataset.")
+    require_memory(_BYTES_A_PAIR * math.comb(len(embryos), 2), "Clustering", "Narrow the embryos with --dataset.")
     lineages = pull_lineages(store, embryos["embryo"].tolist())
     pace = common_clocks(lineages.cycle, embryos["control"].to_numpy(dtype=bool))
     timed = ~np.isnan(pace)
@@ -67,13 +71,13 @@ def analyze_clusters(
         raise UsageError("Clusters need three embryos or more with complete cycles. Run `lineagraph load embryos`.")
     if not timed.all():
         log.warning("Left out for too few cycles: %s.", ", ".join(embryos.loc[~timed, "embryo"]))
-    embryos, cycles, pace = embryos[timed], lineages.cycle[timed], pace[timed]
+    embryos, lineages, pace = embryos[timed], lineages.of_embryos(np.flatnonzero(timed)), pace[timed]
     if clusters is not None:
         require_between("clusters", clusters, 1, len(embryos))
 
-    compared = cycles / pace[:, None] if remove_clock else cycles
-    found = cluster(condensed_distances(lineages.present[timed], compared, metric), linkage, clusters, height)
-    table = _describe(found.labels, embryos, cycles, pace, remove_clock)
+    compared = replace(lineages, cycle=lineages.cycle / pace[:, None]) if remove_clock else lineages
+    found = cluster(condensed_distances(compared, metric), linkage, clusters, height)
+    table = _describe(found.labels, embryos, lineages.cycle, pace, remove_clock)
     members = {
         "start": embryos["embryo"],
         "end": [f"{run.result}/{label}" for label in found.labels],

@@ -1,6 +1,7 @@
 """`analyze distances`: how far apart embryos' lineages are."""
 
 import logging
+import math
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,17 +18,20 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.choices import BranchValue
 from lineagraph.model.errors import UsageError
 from lineagraph.model.lineages import Indices, Lineages, Mask
+from lineagraph.model.memory import require_memory
 from lineagraph.queries.controls import Comparison, pair_with_controls
-from lineagraph.queries.lineage_table import pull_lineages
+from lineagraph.queries.lineage_table import exclusions, pull_lineages
 from lineagraph.queries.lookup import embryos_to_analyze, require_cell
 from lineagraph.views.text import spreadsheet_text
 from lineagraph.workflows.output_files import replacing
+from lineagraph.workflows.progress import track
 from lineagraph.workflows.timing_options import Names, as_list, require_choice, start_run
 
 log = logging.getLogger(__name__)
 
 ALL_PAIRS_UP_TO = 500
 NEIGHBORS = 30
+_BYTES_AN_EDGE = 2500  # mostly the engine's, which holds a transaction in memory
 
 
 def analyze_distances(
@@ -55,6 +59,13 @@ def analyze_distances(
     )
 
     embryos = embryos_to_analyze(store, dataset)
+    if subject:
+        excluded = exclusions(store)
+        kept = [not subject.path.startswith(tuple(excluded.get(id, ()))) for id in embryos["embryo"]]
+        embryos = embryos[kept].reset_index(drop=True)
+    if all_pairs:
+        remedy = "Leave out --all-pairs; --matrix FILE writes every pair to a file."
+        require_memory(_BYTES_AN_EDGE * math.comb(len(embryos), 2), "An edge for every pair", remedy)
     if len(embryos) < 2:
         raise UsageError("Distances need two embryos or more. Run `lineagraph load embryos` with another.")
     if value == "signal" and not embryos["has_signal"].any():
@@ -126,7 +137,8 @@ def distance_table(
             draft = open_files.enter_context(replacing(matrix))
             matrix_file = open_files.enter_context(draft.open("w", encoding="utf-8", newline=""))
             safe_ids = np.array([spreadsheet_text(id) for id in ids], dtype=object)
-        for rows in row_blocks(len(ids)):
+        row_sets = row_blocks(len(ids))
+        for rows in track(row_sets, "Comparing blocks of embryos", len(row_sets)):
             distances = lineage_distances(lineages, value=value, root=root, ends=ends, rows=rows)
             later = rows[:, None] < np.arange(len(ids))
             wanted = later if every_pair else near_pairs(distances.branch_rms, rows, datasets, controls, NEIGHBORS)

@@ -2,13 +2,15 @@
 
 import json
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy.spatial.distance import squareform
 
-from lineagraph.analytics.timing.clusters import metric_rows
+from lineagraph.analytics.timing.clusters import condensed_distances
 from lineagraph.analytics.timing.distances import evenly_spaced
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -44,7 +46,8 @@ def plot_clusters(store: Store, *, result: str = "default", output: Path | str |
     shown = members.iloc[evenly_spaced(np.arange(len(members)), _EMBRYOS_IN_A_MATRIX)]
     lineages = pull_lineages(store, shown["embryo"].tolist())
     cycles = lineages.cycle / (shown["clock"].to_numpy(dtype=float)[:, None] if settings["remove_clock"] else 1)
-    matrix = pd.DataFrame(metric_rows(lineages.present, cycles, settings["metric"]), shown["leaf"], shown["leaf"])
+    distances = squareform(condensed_distances(replace(lineages, cycle=cycles), settings["metric"]))
+    matrix = pd.DataFrame(distances, shown["leaf"], shown["leaf"])
     merges = np.column_stack([tree["merge_left"], tree["merge_right"], tree["merge_height"]])
     label = settings["metric"] + _UNITS.get(settings["metric"], " (minutes)")
     label += ", clocks removed" if settings["remove_clock"] else ""

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.distances import evenly_spaced
-from lineagraph.analytics.timing.sublineages import across_embryos, within_embryos
+from lineagraph.analytics.timing.sublineages import Sublineages
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.lineages import Floats, Indices, Lineages
@@ -64,13 +63,14 @@ def permutation_tests(
     from lineagraph.analytics.timing.permutations import paired_test, pooled_test  # numba is slow to load
 
     pairs = list(dict.fromkeys(pair for contrast in contrasts for pair in contrast))
-    aligned = {pair: Alignment(lineages.paths, [path_of(name) or "" for name in pair]) for pair in pairs}
+    aligned = {pair: Sublineages.of(lineages, [path_of(name) or "" for name in pair]) for pair in pairs}
+    within = {pair: aligned[pair].within_embryos()["branch_intersection"][0, 1] for pair in pairs}
 
     def distances(group: Group, pair: Pair) -> Floats:
         if unit == "embryos":
-            return within_embryos(lineages.cycle[group.rows], aligned[pair], 0, 1)["branch_intersection"]
-        cycles = lineages.cycle[evenly_spaced(group.rows, _EMBRYOS_IN_PAIRS)]
-        return np.ravel(across_embryos(cycles, aligned[pair])["branch_intersection"][0, 1])
+            return np.take(within[pair], group.rows)
+        sample = aligned[pair].of_embryos(evenly_spaced(group.rows, _EMBRYOS_IN_PAIRS))
+        return np.ravel(sample.across_embryos()["branch_intersection"][0, 1])
 
     def compare(group: Group, pair: Pair, against: str, own: Floats, other: Floats, paired: bool) -> None:
         if paired:

@@ -1,15 +1,13 @@
 """`analyze sublineages`: distances between sublineages, within and across embryos, for each condition."""
 
 import logging
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.clocks import means
 from lineagraph.analytics.timing.distances import evenly_spaced
-from lineagraph.analytics.timing.sublineages import BRANCH_DISTANCES, across_embryos, within_embryos
+from lineagraph.analytics.timing.sublineages import BRANCH_DISTANCES, Sublineages
 from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -71,14 +69,14 @@ def analyze_sublineages(
     for comparison in pair_with_controls(store, subjects, controls):
         embryos = comparison.embryos
         lineages = pull_lineages(store, embryos["embryo"].tolist())
-        alignment = Alignment(lineages.paths, [path_of(name) or "" for name in names])
-        within = within_table(lineages.cycle, alignment)
+        aligned = Sublineages.of(lineages, [path_of(name) or "" for name in names])
+        within = aligned.within_embryos()
         groups = [
             Group(str(dataset_name), str(condition_name), group.index.to_numpy())
             for (dataset_name, condition_name), group in embryos[comparison.subjects].groupby(["dataset", "condition"])
         ]
-        summaries += [summarize(group, lineages.cycle, alignment, within) for group in groups]
-        cell_edges.append(_cell_edges(store, embryos[comparison.subjects], alignment, within))
+        summaries += [summarize(group, aligned, within) for group in groups]
+        cell_edges.append(_cell_edges(store, embryos[comparison.subjects], aligned.roots, within))
         test_rows += permutation_tests(lineages, groups, comparison.controls, contrasts, permute, permutations, rng)
     summary = pd.concat(summaries, ignore_index=True)
     if summary.empty:
@@ -100,28 +98,18 @@ def analyze_sublineages(
     return summary
 
 
-def within_table(cycles: Floats, alignment: Alignment) -> dict[str, Floats]:
-    """Each within-embryo measure, indexed by root, later root and embryo."""
-    shape = len(alignment.roots), len(alignment.roots), len(cycles)
-    table = {name: np.full(shape, np.nan) for name in (*BRANCH_DISTANCES, "shared_cells", "clock_ratio")}
-    for first, second in combinations(range(len(alignment.roots)), 2):
-        for name, values in within_embryos(cycles, alignment, first, second).items():
-            table[name][first, second] = values
-    return table
-
-
-def summarize(group: Group, cycles: Floats, alignment: Alignment, within: dict[str, Floats]) -> pd.DataFrame:
+def summarize(group: Group, aligned: Sublineages, within: dict[str, Floats]) -> pd.DataFrame:
     """One condition's means, for each two roots and for each root against itself in other embryos."""
-    first, second = np.triu_indices(len(alignment.roots))
+    first, second = np.triu_indices(len(aligned.roots))
     own = {name: values[..., group.rows][first, second] for name, values in within.items()}
     intersections = own["branch_intersection"]
     counts = np.count_nonzero(~np.isnan(intersections), axis=1)
     variance = means((intersections - means(intersections)[:, None]) ** 2)
 
-    sample = evenly_spaced(group.rows, max(_SUBLINEAGES_ACROSS // len(alignment.roots), 2))
+    sample = evenly_spaced(group.rows, max(_SUBLINEAGES_ACROSS // len(aligned.roots), 2))
     different = ~np.eye(len(sample), dtype=bool)
-    across = {name: m[first, second][:, different] for name, m in across_embryos(cycles[sample], alignment).items()}
-    names = np.array([name_of(root) for root in alignment.roots], dtype=object)
+    across = {name: m[first, second][:, different] for name, m in aligned.of_embryos(sample).across_embryos().items()}
+    names = np.array([name_of(root) for root in aligned.roots], dtype=object)
     table = pd.DataFrame(
         {
             "dataset": group.dataset,
@@ -140,11 +128,11 @@ def summarize(group: Group, cycles: Floats, alignment: Alignment, within: dict[s
     return table[(table["embryos"] > 0) | (table["across_pairs"] > 0)]
 
 
-def _cell_edges(store: Store, embryos: pd.DataFrame, alignment: Alignment, within: dict[str, Floats]) -> pd.DataFrame:
-    cells = ask(store, "root_cells", embryos=embryos["embryo"].tolist(), paths=alignment.roots)
+def _cell_edges(store: Store, embryos: pd.DataFrame, roots: list[str], within: dict[str, Floats]) -> pd.DataFrame:
+    cells = ask(store, "root_cells", embryos=embryos["embryo"].tolist(), paths=roots)
     ids = np.full(within["branch_union"].shape[1:], None)
     rows: Indices = embryos.index.to_numpy()[pd.Index(embryos["embryo"]).get_indexer(pd.Index(cells["embryo"]))]
-    ids[pd.Index(alignment.roots).get_indexer(pd.Index(cells["path"])), rows] = cells["cell"].to_numpy(dtype=object)
+    ids[pd.Index(roots).get_indexer(pd.Index(cells["path"])), rows] = cells["cell"].to_numpy(dtype=object)
     seen = pd.notna(ids)
     first, second, row = np.nonzero(~np.isnan(within["branch_union"]) & seen[:, None] & seen)
     measures = {name: values[first, second, row] for name, values in within.items()}

@@ -1,6 +1,7 @@
 """`analyze transformations`: what each changed sublineage has become, by its timing."""
 
 import logging
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from lineagraph.analytics.timing.transformations import Calls, calibrated_calls
 from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.lineages import Indices
 from lineagraph.model.names import lineage_order, name_of
 from lineagraph.model.timing import KNOWN_TOPIC, MOST_BOOTSTRAP_ROUNDS, MOST_ROOTS, Call, Rule
 from lineagraph.queries.catalog import ask
@@ -68,15 +69,13 @@ def analyze_transformations(
 
     all_calls, all_fates, tests = [], [], []
     for comparison, baseline in pull_baselines(store, subjects, controls):
-        alignment = Alignment(baseline.lineages.paths, sorted(paths, key=lineage_order))
-        cycles = np.exp(baseline.logs) if rule == "calibrated" else baseline.lineages.cycle
-        among = Neighborhoods(cycles[baseline.controls], alignment, fair=rule == "calibrated")
-        calls, fates = call_sublineages(baseline, among, cycles)
+        among = neighborhoods(baseline, paths, rule)
+        calls, fates = call_sublineages(baseline, among)
         asked = comparison.embryos.loc[comparison.subjects, ["embryo", "condition", "control"]]
         all_calls.append(asked.merge(calls))
         all_fates.append(fates[fates["embryo"].isin(asked["embryo"])])
         if bootstrap:
-            tests += _shuffle_tests(comparison, among, cycles, known, bootstrap, np.random.default_rng(seed))
+            tests += _shuffle_tests(comparison, among, known, bootstrap, np.random.default_rng(seed))
     calls, fates = pd.concat(all_calls, ignore_index=True), pd.concat(all_fates)
 
     # A file may spell a root with another axis, and a root that was never seen has no Cell to start from.
@@ -100,14 +99,21 @@ def analyze_transformations(
     return calls.drop(columns=_ONLY_STORED).iloc[np.argsort(notability, kind="stable")].reset_index(drop=True)
 
 
-def call_sublineages(baseline: Baseline, among: Neighborhoods, cycles: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
+def neighborhoods(baseline: Baseline, roots: Iterable[str], rule: Rule) -> Neighborhoods:
+    """The paper's rule takes cycles as they are, and the calibrated rule with each embryo's clock divided out."""
+    alignment = Alignment(baseline.lineages.paths, sorted(roots, key=lineage_order))
+    cycles = np.exp(baseline.logs) if rule == "calibrated" else baseline.lineages.cycle
+    return Neighborhoods(cycles, baseline.controls, alignment, fair=rule == "calibrated")
+
+
+def call_sublineages(baseline: Baseline, among: Neighborhoods) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each embryo and origin, and a row for each ranked destination. The roots are in lineage order."""
     roots, ids = among.alignment.roots, np.array(baseline.lineages.embryos, dtype=object)
     names = np.array([name_of(root) for root in roots], dtype=object)
     transformed: dict[str, np.ndarray] = {}
     tables, fates = [], []
     for origin, root in enumerate(roots):
-        neighbors = among.around(cycles, origin, baseline.controls)
+        neighbors = among.around(origin)
         calls = calibrated_calls(baseline, among.alignment, origin) if among.fair else diameter_calls(neighbors, origin)
         # What descends from a transformed cell is part of that finding, and gets no destinations of its own.
         within = np.full(len(ids), None)
@@ -154,7 +160,6 @@ def _call_table(calls: Calls, ranks: Indices, neighbors: Neighbors, names: np.nd
 def _shuffle_tests(
     comparison: Comparison,
     among: Neighborhoods,
-    cycles: Floats,
     known: pd.DataFrame,
     rounds: int,
     rng: np.random.Generator,
@@ -164,13 +169,13 @@ def _shuffle_tests(
     if len(treated) < 2:
         log.warning("The data set %s has under two treated embryos to shuffle among.", comparison.name)
         return []
-    groups = {"all": ShuffleBootstrap(among, cycles[treated.index])}
+    groups = {"all": ShuffleBootstrap(among, among.cycles[treated.index])}
     roots = pd.Index(among.alignment.roots)
     known = known[known["embryo"].isin(treated) & known["origin"].isin(roots) & known["destination"].isin(roots)]
     if len(carriers := treated[treated.isin(known["embryo"])]) >= 2:
         axes = {"embryo": pd.Index(carriers), "origin": roots, "destination": roots}
         expected = np.column_stack([axis.get_indexer(pd.Index(known[name])) for name, axis in axes.items()])
-        groups["known"] = ShuffleBootstrap(among, cycles[carriers.index], expected)
+        groups["known"] = ShuffleBootstrap(among, among.cycles[carriers.index], expected)
 
     tests = []
     for group, bootstrap in groups.items():

@@ -27,9 +27,9 @@ class Alignment:
         """`table` with its last axis, the paths, replaced by roots and positions. NaN fills the gaps."""
         return np.where(self.columns >= 0, table[..., self.columns], np.nan)
 
-    def of_root(self, table: Floats, root: int) -> Floats:
-        """As `values`, for the root at one index."""
-        return np.where(self.columns[root] >= 0, table[..., self.columns[root]], np.nan)
+    def paths_of(self, root: int) -> list[str]:
+        """The path of each position below the root at one index."""
+        return [self.roots[root] + position for position in self.positions]
 
 
 def columns_under(paths: Sequence[str], root: str) -> Indices:

@@ -7,31 +7,26 @@ from scipy.cluster import hierarchy
 
 from lineagraph.analytics.timing.clocks import log_cycles, means, medians
 from lineagraph.analytics.timing.distances import pair_distances, row_blocks
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.lineages import Floats, Indices, Lineages
 from lineagraph.model.timing import ClusterMetric, Linkage
 
 
-def metric_rows(present: Mask, cycles: Floats, metric: ClusterMetric, rows: Indices | None = None) -> Floats:
-    """The distances from `rows` to all embryos.
+def condensed_distances(lineages: Lineages, metric: ClusterMetric) -> Floats:
+    """Each pair once, in scipy's order, computed in blocks. A pair with no shared cell is NaN.
 
     `log_rms` is `branch_rms` on log cycles. Late cycles are long and vary by more minutes, so only on this
     scale does a deeply traced pair look no further apart than a shallow one.
     """
-    values, name = (log_cycles(cycles), "branch_rms") if metric == "log_rms" else (cycles, metric)
-    return np.asarray(pair_distances(present, values, rows).by_name()[name], dtype=np.float64)
-
-
-def condensed_distances(present: Mask, cycles: Floats, metric: ClusterMetric) -> Floats:
-    """Each pair once, in scipy's order, computed in blocks. A pair with no shared cell is the furthest."""
-    count = len(cycles)
+    values, name = (log_cycles(lineages.cycle), "branch_rms") if metric == "log_rms" else (lineages.cycle, metric)
+    count, excluded = len(values), lineages.excluded()
     condensed, filled = np.empty(count * (count - 1) // 2), 0
     for rows in row_blocks(count):
-        first = rows[0]
-        for own, distances in enumerate(metric_rows(present[first:], cycles[first:], metric, rows - first)):
+        rest = np.s_[rows[0] :]
+        block = pair_distances(lineages.present[rest], values[rest], rows - rows[0], excluded[rest])
+        for own, distances in enumerate(block.by_name()[name]):
             later = distances[own + 1 :]
             condensed[filled : filled + len(later)] = later
             filled += len(later)
-    condensed[np.isnan(condensed)] = np.fmax.reduce(condensed, initial=0.0)
     return condensed
 
 
@@ -47,7 +42,11 @@ class Clustering:
 
 
 def cluster(condensed: Floats, linkage: Linkage, count: int | None = None, height: float | None = None) -> Clustering:
-    """Cut into `count` clusters, or at `height`, or else in the widest gap between successive merges."""
+    """Cut into `count` clusters, or at `height`, or else in the widest gap between successive merges.
+
+    An unknown distance is set, in place, to the largest known.
+    """
+    condensed[np.isnan(condensed)] = np.fmax.reduce(condensed, initial=0.0)
     merges = hierarchy.linkage(condensed, linkage)
     heights = merges[:, 2]
     if height is not None:

@@ -58,7 +58,7 @@ def timing_views(lineages: Lineages, rng: np.random.Generator) -> dict[str, Floa
 
     A shuffled birth is the mother's birth plus her shuffled cycle. Where she has no cycle it stays as seen.
     """
-    births = np.where(lineages.birth_seen, lineages.birth, np.nan)
+    births = lineages.seen_births()
     timed = ~np.isnan(lineages.cycle)
     dealt = rng.permuted(lineages.cycle, axis=1)
     cycles = np.full_like(dealt, np.nan)

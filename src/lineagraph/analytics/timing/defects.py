@@ -18,11 +18,11 @@ _UNUSUAL_ANYWHERE = 5.0
 
 def mean_distances(lineages: Lineages, others: Indices) -> dict[str, Floats]:
     """Each embryo's mean distances to the rows `others`, leaving out itself."""
-    count = len(lineages.embryos)
+    count, excluded = len(lineages.embryos), lineages.excluded()
     sums: dict[str, Floats] = {}
     for block in row_blocks(len(others), count):
         rows = others[block]
-        for name, matrix in pair_distances(lineages.present, lineages.cycle, rows).by_name().items():
+        for name, matrix in pair_distances(lineages.present, lineages.cycle, rows, excluded).by_name().items():
             usable = ~np.isnan(matrix) & (rows[:, None] != np.arange(count))
             totals = np.array([matrix.sum(axis=0, where=usable, dtype=float), usable.sum(axis=0)])
             sums[name] = sums.get(name, 0.0) + totals

@@ -9,7 +9,8 @@ With N the named cells of an embryo, C those that have a value v, and v = 0 outs
     branch_rms           = branch_intersection / sqrt(shared_cells)
 
 The first three distances are those of "Novel metrics reveal new structure and unappreciated heterogeneity
-in C. elegans development". A distance over no cells is NaN.
+in C. elegans development". A distance over no cells is NaN. A sublineage that is excluded in either embryo of a
+pair is left out of both, so that its absence does not count as a difference.
 """
 
 from dataclasses import dataclass, fields
@@ -24,7 +25,6 @@ from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
 _CANCELLATION = 1e-7
 _PAIRS_A_CHUNK = 4096
 _PAIRS_A_BLOCK = 4_000_000
-_MINUTES_SLACK = 1e-6
 
 
 @dataclass
@@ -51,10 +51,12 @@ def evenly_spaced(rows: Indices, most: int) -> Indices:
     return rows.take(np.linspace(0, len(rows) - 1, min(most, len(rows))).round().astype(np.intp))
 
 
-def pair_distances(present: Mask, values: Floats, rows: Indices | None = None) -> Distances:
+def pair_distances(
+    present: Mask, values: Floats, rows: Indices | None = None, excluded: Mask | None = None
+) -> Distances:
     """The distances from `rows`, or from all embryos, to all embryos, as masked matrix products.
 
-    `present` and `values` are embryos by cells, with NaN for a cell that has no value.
+    `present`, `values` and `excluded` are embryos by cells, with NaN for a cell that has no value.
     """
     known = ~np.isnan(values)
     used = known.any(axis=0)
@@ -81,6 +83,14 @@ def pair_distances(present: Mask, values: Floats, rows: Indices | None = None) -
     union += lengths[own, None]
     union += lengths
 
+    counts = valued.sum(axis=1)
+    hidden = np.zeros_like(known) if excluded is None else excluded.compress(used, axis=1)
+    if excluded is not None and excluded.any():
+        tree_edit -= _hidden_by_partner(named, excluded, own)
+        union -= _hidden_by_partner(squares, hidden, own)
+        union[_hidden_by_partner(valued, hidden, own) == counts[own, None] + counts] = np.nan
+    union[np.ix_(counts[own] == 0, counts == 0)] = np.nan
+
     # Where rounding matters the two embryos' values nearly agree, so one side's length sets the scale.
     doubtful = np.nonzero((intersection <= 2 * _CANCELLATION * lengths[own, None]) & (shared > 0))
     embryo_of_row = np.arange(len(values))[own]
@@ -88,10 +98,15 @@ def pair_distances(present: Mask, values: Floats, rows: Indices | None = None) -
         i, j = (index[first : first + _PAIRS_A_CHUNK] for index in doubtful)
         differences = (filled[embryo_of_row[i]] - filled[j]) ** 2
         intersection[i, j] = (differences * mask[embryo_of_row[i]] * mask[j]).sum(axis=1)
-        union[i, j] = differences.sum(axis=1)
-    empty = known.sum(axis=1) == 0
-    union[np.ix_(empty[own], empty)] = np.nan
+        union[i, j] = differences.sum(axis=1, where=~(hidden[embryo_of_row[i]] | hidden[j]))
     return _from_squares(tree_edit, shared, intersection, union)
+
+
+def _hidden_by_partner(amounts: np.ndarray, excluded: Mask, own: Indices | slice) -> np.ndarray:
+    """For each pair, the sum of each embryo's amounts over the cells that the other excludes."""
+    weights = excluded.astype(amounts.dtype)
+    sums: np.ndarray = amounts[own] @ weights.T + weights[own] @ amounts.T
+    return sums
 
 
 def _from_squares(
@@ -119,45 +134,19 @@ def lineage_distances(
     way, a pair that shows no common division has no branch distances.
     """
     part = lineages.under(root)
-    values = {
-        "cycle": part.cycle,
-        "birth": np.where(part.birth_seen, part.birth, np.nan),
-        "signal": part.signal,
-    }[value]
+    values = part.seen_births() if value == "birth" else part.cycle if value == "cycle" else part.signal
     if value != "birth" and ends is None:
-        return pair_distances(part.present, values, rows)
+        return pair_distances(part.present, values, rows, part.excluded())
 
-    rows = np.arange(len(values)) if rows is None else rows
-    shape = len(rows), len(values)
-    tree_edit, shared = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    intersection, union = np.zeros(shape), np.zeros(shape)
+    from lineagraph.analytics.timing.synchronized import synchronized_sums  # numba is slow to load
+
     # A value is known once its cell is born, but a cycle only once it has ended.
     known_at = part.birth + part.cycle if value == "cycle" else part.birth
-    for position, row in enumerate(rows):
-        own_zero, their_zero = common_origins(lineages, int(row))
-        own_end = their_end = np.full_like(own_zero, np.inf)
-        if ends is not None:
-            window = np.minimum(ends[row] - own_zero, ends[:, None] - their_zero) + _MINUTES_SLACK
-            own_end, their_end = own_zero + window, their_zero + window
-        own = np.where(known_at[row] <= own_end, values[row] - (own_zero if value == "birth" else 0), np.nan)
-        their = np.where(known_at <= their_end, values - (their_zero if value == "birth" else 0), np.nan)
-        own_cells = part.present[row] & ~(part.birth[row] > own_end)
-        tree_edit[position] = (own_cells ^ (part.present & ~(part.birth > their_end))).sum(axis=1)
-        own_known, their_known = ~np.isnan(own), ~np.isnan(their)
-        squares = (np.where(own_known, own, 0) - np.where(their_known, their, 0)) ** 2
-        shared[position] = (own_known & their_known).sum(axis=1)
-        intersection[position] = squares.sum(axis=1, where=own_known & their_known)
-        union[position] = np.where((own_known | their_known).any(axis=1), squares.sum(axis=1), np.nan)
-    return _from_squares(tree_edit, shared, intersection, union)
-
-
-def common_origins(lineages: Lineages, row: int) -> tuple[Floats, Floats]:
-    """The time of the first division that `row` shares with each embryo, on its own clock and on theirs.
-
-    Both are columns with a row an embryo, and NaN where there is no such division.
-    """
-    both = lineages.birth_seen & lineages.birth_seen[row]
-    first, found = both.argmax(axis=1), both.any(axis=1)
-    own = np.where(found, lineages.birth[row, first], np.nan)
-    their = np.where(found, lineages.birth[np.arange(len(first)), first], np.nan)
-    return own[:, None], their[:, None]
+    tables = (part.present, part.excluded(), part.birth, values, known_at, lineages.seen_births())
+    sums = synchronized_sums(
+        np.arange(len(values)) if rows is None else rows,
+        *map(np.ascontiguousarray, tables),
+        np.full(len(values), np.inf) if ends is None else np.where(np.isnan(ends), np.inf, ends),
+        value == "birth",
+    )
+    return _from_squares(*sums)

@@ -11,14 +11,16 @@ import numpy as np
 
 from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.clocks import ratio
-from lineagraph.analytics.timing.distances import pair_distances
+from lineagraph.analytics.timing.distances import evenly_spaced, pair_distances
 from lineagraph.analytics.timing.mismatch import LEAST_CELLS
 from lineagraph.analytics.timing.transformations import Calls, name_calls, rank
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.memory import require_memory
 
 _FAIR_QUANTILE = 0.95
 _ROUNDING = 1e-6
 _PAIRS_A_BLOCK = 2_000_000
+_MOST_EXAMPLES = 100
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,17 @@ class Neighbors:
 
 
 class Neighborhoods:
-    """The controls' examples of each root's fate.
+    """The examples of each root's fate in the rows `controls` of `cycles`: in all, or in 100 evenly spaced.
 
     With `fair`, a distance is a root mean square over at least 5 cells, and a diameter is the 95th percentile
     among the controls, so that neither depends on the depth of tracing or on one odd control.
     """
 
-    def __init__(self, control_cycles: Floats, alignment: Alignment, *, fair: bool) -> None:
-        self.alignment, self.fair = alignment, fair
+    def __init__(self, cycles: Floats, controls: Indices, alignment: Alignment, *, fair: bool) -> None:
+        self.cycles, self.alignment, self.fair = cycles, alignment, fair
+        self._controls = evenly_spaced(controls, _MOST_EXAMPLES)
         self.least_cells = LEAST_CELLS if fair else 1
-        self.examples = alignment.values(control_cycles).swapaxes(0, 1)
+        self.examples = alignment.values(cycles[self._controls]).swapaxes(0, 1)
         self.diameters = np.array([self._diameter(examples) for examples in self.examples])
 
     def _diameter(self, examples: Floats) -> float:
@@ -55,15 +58,14 @@ class Neighborhoods:
             return float(np.quantile(distances.branch_rms[pairs], _FAIR_QUANTILE))
         return float(distances.branch_intersection[pairs].max())
 
-    def around(self, cycles: Floats, origin: int, controls: Indices | None = None) -> Neighbors:
-        """The neighbors of one origin in each embryo. `controls` are the rows that must not count themselves."""
-        itself = np.full(len(cycles), -1)
-        if controls is not None:
-            itself[controls] = np.arange(len(controls))
-        blocks = len(cycles) * self.examples.shape[0] * self.examples.shape[1] // _PAIRS_A_BLOCK + 1
+    def around(self, origin: int) -> Neighbors:
+        """The neighbors of one origin in each embryo. A control is no neighbor of itself."""
+        itself = np.full(len(self.cycles), -1)
+        itself[self._controls] = np.arange(len(self._controls))
+        blocks = len(self.cycles) * self.examples.shape[0] * self.examples.shape[1] // _PAIRS_A_BLOCK + 1
         found = [
-            NeighborCounter(self, cycles[rows], origin, itself[rows]).count(cycles[rows])
-            for rows in np.array_split(np.arange(len(cycles)), blocks)
+            NeighborCounter(self, cycles, origin, own).count(cycles)
+            for cycles, own in zip(np.array_split(self.cycles, blocks), np.array_split(itself, blocks), strict=True)
         ]
         return Neighbors(np.concatenate([f.near for f in found]), np.concatenate([f.compared for f in found]))
 
@@ -76,24 +78,36 @@ class NeighborCounter:
         used = np.flatnonzero((columns >= 0) & (np.isfinite(cycles).sum(axis=0)[columns] > 0))
         self._columns = columns[used]
         fates, controls = among.examples.shape[:2]
-        self._shape = len(cycles), controls, fates
-        examples = among.examples[..., used].swapaxes(0, 1).reshape(controls * fates, len(used)).T
+        self._origin, self._controls = origin, controls
+        examples = among.examples[..., used].reshape(fates * controls, len(used)).T
         theirs, own = (~np.isnan(examples)).astype(float), (~np.isnan(cycles[:, self._columns])).astype(float)
         examples = np.nan_to_num(examples)
-        shared = (own @ theirs).reshape(self._shape)
-        comparable = (shared >= among.least_cells) & ~np.isnan(among.diameters)
+        shared, diameters = own @ theirs, among.diameters.repeat(controls)
+        comparable = (shared >= among.least_cells) & ~np.isnan(diameters)
         if itself is not None:
-            comparable &= (itself[:, None] != np.arange(controls))[..., None]
-        reach = among.diameters**2 * (shared if among.fair else 1) + _ROUNDING
+            comparable &= itself[:, None] != np.tile(np.arange(controls), fates)
+        reach = diameters**2 * (shared if among.fair else 1) + _ROUNDING
         # Of sum (x - y)^2 = sum x^2 - 2 sum xy + sum y^2, the last term depends on the gaps alone.
-        self._room = np.where(comparable, reach - (own @ examples**2).reshape(self._shape), -np.inf)
+        self._room = np.where(comparable, reach - own @ examples**2, -np.inf)
         self._weights = np.vstack([theirs, -2 * examples])
-        self._compared = comparable.sum(axis=1)
+        self._compared = self._by_fate(comparable)
 
     def count(self, cycles: Floats) -> Neighbors:
+        return Neighbors(self._by_fate(self._terms(cycles) @ self._weights <= self._room), self._compared)
+
+    def count_strays(self, cycles: Floats) -> Neighbors:
+        """As `count`, for the embryos with no neighbor of the origin's own fate. They are few, so this is faster."""
+        terms, own = self._terms(cycles), np.s_[:, self._origin * self._controls : (self._origin + 1) * self._controls]
+        strays = (self._compared[:, self._origin] > 0) & ~(terms @ self._weights[own] <= self._room[own]).any(axis=1)
+        return Neighbors(self._by_fate(terms[strays] @ self._weights <= self._room[strays]), self._compared[strays])
+
+    def _terms(self, cycles: Floats) -> Floats:
         values = np.fmax(cycles[:, self._columns], 0.0)
-        near = (np.hstack([values * values, values]) @ self._weights).reshape(self._shape) <= self._room
-        return Neighbors(near.sum(axis=1), self._compared)
+        return np.hstack([values * values, values])
+
+    def _by_fate(self, pairs: Mask) -> Indices:
+        counts: Indices = pairs.reshape(len(pairs), pairs.shape[1] // self._controls, self._controls).sum(axis=2)
+        return counts
 
 
 def diameter_calls(neighbors: Neighbors, origin: int) -> Calls:
@@ -122,6 +136,8 @@ class ShuffleBootstrap:
     def __init__(self, among: Neighborhoods, cycles: Floats, known: Indices | None = None) -> None:
         self._cycles, self._known = cycles, known
         origins = range(len(among.diameters)) if known is None else np.unique(known[:, 1]).tolist()
+        pairs = len(origins) * len(cycles) * among.examples.shape[0] * among.examples.shape[1]
+        require_memory(pairs * cycles.itemsize, "The bootstrap", "Narrow it with --condition or --root.")
         self._counters = {origin: NeighborCounter(among, cycles, origin) for origin in origins}
 
     def observed(self) -> tuple[int, int]:
@@ -134,11 +150,11 @@ class ShuffleBootstrap:
     def _tally(self, cycles: Floats) -> tuple[int, int]:
         with_any = with_all = 0
         for origin, counter in self._counters.items():
-            found = counter.count(cycles)
             if self._known is None:
-                strayed = (found.compared[:, origin] > 0) & (found.near[:, origin] == 0)
-                near, compared = found.near[strayed], found.compared[strayed]
+                found = counter.count_strays(cycles)
+                near, compared = found.near, found.compared
             else:
+                found = counter.count(cycles)
                 rows, _, fates = self._known[self._known[:, 1] == origin].T
                 near, compared = found.near[rows, fates, None], found.compared[rows, fates, None]
             with_any += int((near > 0).any(axis=1).sum())

@@ -1,40 +1,74 @@
 """Branch distances between sublineages, within one embryo and across embryos."""
 
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Self
+
 import numpy as np
 
 from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.clocks import log_cycles, medians, ratio
 from lineagraph.analytics.timing.distances import pair_distances
-from lineagraph.model.lineages import Floats
+from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
 
 BRANCH_DISTANCES = ("branch_intersection", "branch_union", "branch_rms")
 
 
-def within_embryos(cycles: Floats, alignment: Alignment, first: int, second: int) -> dict[str, np.ndarray]:
-    """Two roots compared in each embryo. `clock_ratio` is the median of the second's cycles over the first's.
+@dataclass(frozen=True)
+class Sublineages:
+    """Cycles, and where curators excluded them, indexed by embryo, root and position below the root."""
 
-    All are NaN where either root has no cycle below it, and all but the union where they share no position.
-    """
-    a, b = (alignment.of_root(cycles, root) for root in (first, second))
-    shared = np.count_nonzero(~np.isnan(a - b), axis=1)
-    intersection = np.where(shared > 0, np.sqrt(np.nansum((a - b) ** 2, axis=1)), np.nan)
-    union = np.sqrt(((np.fmax(a, 0) - np.fmax(b, 0)) ** 2).sum(axis=1))
-    return {
-        "branch_intersection": intersection,
-        "branch_union": np.where(np.isnan(a).all(axis=1) | np.isnan(b).all(axis=1), np.nan, union),
-        "branch_rms": ratio(intersection, np.sqrt(shared)),
-        "shared_cells": shared,
-        "clock_ratio": np.exp(medians(log_cycles(b) - log_cycles(a))),
-    }
+    roots: list[str]
+    cycles: Floats
+    excluded: Mask
 
+    @classmethod
+    def of(cls, lineages: Lineages, roots: list[str]) -> Self:
+        timed = np.flatnonzero(~np.isnan(lineages.cycle).all(axis=0))
+        alignment = Alignment([lineages.paths[column] for column in timed], roots)
+        excluded = np.stack([lineages.excluded(alignment.paths_of(root)) for root in range(len(roots))], axis=1)
+        return cls(roots, alignment.values(lineages.cycle[:, timed]), excluded)
 
-def across_embryos(cycles: Floats, alignment: Alignment) -> dict[str, Floats]:
-    """Each branch distance between every root of every embryo, indexed by root, root, embryo, embryo."""
-    embryos, roots = len(cycles), len(alignment.roots)
-    stacked = alignment.values(cycles).reshape(embryos * roots, -1)
-    known = ~np.isnan(stacked)
-    distances = pair_distances(known, stacked)
-    unseen = known.sum(axis=1) == 0
-    distances.branch_union[unseen[:, None] | unseen] = np.nan
-    matrices = {name: getattr(distances, name) for name in BRANCH_DISTANCES}
-    return {name: m.reshape(embryos, roots, embryos, roots).transpose(1, 3, 0, 2) for name, m in matrices.items()}
+    def of_embryos(self, rows: Indices) -> Self:
+        return type(self)(self.roots, self.cycles[rows], self.excluded[rows])
+
+    def within_embryos(self) -> dict[str, Floats]:
+        """Each measure between two roots of one embryo, indexed by root, later root and embryo.
+
+        `clock_ratio` is the median of the later root's cycles over the other's. All are NaN where either root has
+        no cycle below it, and all but the union where they share no position.
+        """
+        embryos, roots, _ = self.cycles.shape
+        names = (*BRANCH_DISTANCES, "shared_cells", "clock_ratio")
+        table = {name: np.full((roots, roots, embryos), np.nan) for name in names}
+        known = ~np.isnan(self.cycles)
+        used, timed = known.any(axis=0), known.any(axis=2)
+        for first, second in combinations(range(roots), 2):
+            either, both = np.flatnonzero(used[first] | used[second]), np.flatnonzero(used[first] & used[second])
+            a, b = self.cycles[:, first, either], self.cycles[:, second, either]
+            counted = ~(self.excluded[:, first, either] | self.excluded[:, second, either])
+            union = np.sqrt(((np.fmax(a, 0) - np.fmax(b, 0)) ** 2).sum(axis=1, where=counted))
+            a, b = self.cycles[:, first, both], self.cycles[:, second, both]
+            shared = np.count_nonzero(~np.isnan(a - b), axis=1)
+            intersection = np.where(shared > 0, np.sqrt(np.nansum((a - b) ** 2, axis=1)), np.nan)
+            measures = (
+                intersection,
+                np.where(timed[:, first] & timed[:, second], union, np.nan),
+                ratio(intersection, np.sqrt(shared)),
+                shared,
+                np.exp(medians(log_cycles(b) - log_cycles(a))),
+            )
+            for name, values in zip(names, measures, strict=True):
+                table[name][first, second] = values
+        return table
+
+    def across_embryos(self) -> dict[str, Floats]:
+        """Each branch distance between every root of every embryo, indexed by root, root, embryo, embryo."""
+        embryos, roots, positions = self.cycles.shape
+        stacked = self.cycles.reshape(embryos * roots, positions)
+        known = ~np.isnan(stacked)
+        distances = pair_distances(known, stacked, excluded=self.excluded.reshape(stacked.shape))
+        unseen = known.sum(axis=1) == 0
+        distances.branch_union[unseen[:, None] | unseen] = np.nan
+        matrices = {name: getattr(distances, name) for name in BRANCH_DISTANCES}
+        return {name: m.reshape(embryos, roots, embryos, roots).transpose(1, 3, 0, 2) for name, m in matrices.items()}

@@ -87,7 +87,9 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
     )
 
 
-def _contest(logs: Floats, fates: Norms, origin: int, halves: list[tuple[Indices, float]]) -> tuple[Floats, Indices, Floats, Mask]:
+def _contest(
+    logs: Floats, fates: Norms, origin: int, halves: list[tuple[Indices, float]]
+) -> tuple[Floats, Indices, Floats, Mask]:
     """Each sublineage against each fate: mismatch, cells, the share of the way there, and if it beats its own."""
     own_variance = fates.variance[origin]
     # Both sides of a contest are measured with one ruler, so that a noisy fate gains nothing.
