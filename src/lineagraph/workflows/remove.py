@@ -1,5 +1,6 @@
 """`remove`: embryos, data sets and results taken out of the graph."""
 
+import logging
 from functools import partial
 
 import pandas as pd
@@ -13,6 +14,8 @@ from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.lookup import unknown
 from lineagraph.workflows.progress import track
+
+log = logging.getLogger(__name__)
 
 
 def remove(
@@ -51,9 +54,13 @@ def _embryos(store: Store, named: tuple[str, ...], dataset: str | None) -> list[
     if dataset is not None and dataset not in set(known["dataset"]):
         raise unknown("data set", dataset, known["dataset"])
     candidates = known["embryo"] if dataset is None else known.loc[known["dataset"] == dataset, "embryo"]
-    if missing := sorted(set(named).difference(candidates)):
+    missing = sorted(set(named).difference(candidates))
+    if missing and len(missing) == len(set(named)):
         raise unknown("embryo", missing[0], candidates)
-    return list(dict.fromkeys(named or (() if dataset is None else candidates)))
+    if missing:  # not an error, so that a removal that was cut off can be run again
+        log.warning("Not in the graph, so not removed: %s", ", ".join(missing))
+    chosen = named or (() if dataset is None else candidates)
+    return [embryo for embryo in dict.fromkeys(chosen) if embryo not in missing]
 
 
 def _runs(store: Store, run: str, result: str | None) -> pd.DataFrame:
