@@ -1,0 +1,99 @@
+"""Panels, and the page that holds them."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from lineagraph.views.figures import COLORS
+from lineagraph.views.report.packing import pack
+
+# In this order they make one module: each uses only those before it.
+_SCRIPTS = (
+    *("basics", "colors", "stage", "table", "coloring"),
+    *("lineage", "clusters", "transformations", "defects", "embryo", "barcodes", "cell_types"),
+    *("search", "main"),
+)
+_EXAMPLE_PARAMETERS = re.compile(r"^// :param.*\n", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class View:
+    """One stored result, as a panel shows it.
+
+    `runs` are rows of the `runs` query, and `asked` is each statement that was run for it, with its parameters.
+    """
+
+    result: str
+    data: Mapping[str, Any]
+    runs: Sequence[Mapping[str, Any]]
+    asked: Sequence[tuple[str, Mapping[str, Any]]]
+
+    @property
+    def stale(self) -> bool:
+        return any(run["stale"] for run in self.runs)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`widget` names the script that draws it. Without `views` it says `empty`, and offers `command`."""
+
+    id: str
+    title: str
+    about: str
+    widget: str
+    empty: str
+    command: str | None
+    views: Sequence[View]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`sizes` counts the graph's contents by plural noun. `simulated` is a number of embryos."""
+
+    title: str
+    sizes: Mapping[str, int]
+    simulated: int
+    written: str
+    version: str
+
+
+def render_report(heading: Heading, sections: Mapping[str, Sequence[Panel]], shared: Mapping[str, Any]) -> str:
+    """The whole page. Its content security policy lets no request out, and runs no script but its own."""
+    style = _asset("report.css")
+    script = "\n".join(_asset(f"scripts/{name}.js") for name in _SCRIPTS)
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"pack": pack, "digest": _digest, "statements": _statements}
+    return environment.from_string(_asset("report.html.j2")).render(
+        heading=heading, sections=sections, shared={**shared, "palette": COLORS}, style=style, script=script
+    )
+
+
+def _asset(name: str) -> str:
+    return files("lineagraph.views.report").joinpath(name).read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _statements(asked: Sequence[tuple[str, Mapping[str, Any]]]) -> list[str]:
+    """Each statement once, ready to paste into Neo4j Browser. JSON's values are Cypher's too."""
+    uses: dict[str, dict[str, None]] = {}
+    for cypher, parameters in asked:
+        values = ", ".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in parameters.items())
+        uses.setdefault(cypher, {})[f":param {{{values}}};\n" if values else ""] = None
+    return [
+        next(iter(settings))
+        + (f"// Run {len(settings)} times; the parameters above are the first.\n" if len(settings) > 1 else "")
+        + _EXAMPLE_PARAMETERS.sub("", cypher).strip()
+        for cypher, settings in uses.items()
+    ]

@@ -1,0 +1,105 @@
+// What every panel uses. Text reaches the page only as text nodes, never as markup.
+
+// A widget fills an element from a panel's data. It returns the `terms` that it offers to the search, and
+// `highlight(focus)`, which marks a term (or nothing, for null) and returns how many things it marked.
+const widgets = {};
+
+const INK = "#1b2430";
+const SOFT = "#5b6675";
+const RULE = "#e6e9ee";
+const HIGHLIGHT = "#ffc400";
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(node.style, value);
+    else if (value != null && value !== false) node.setAttribute(name, value);
+  }
+  for (const child of children.flat(2)) if (child != null && child !== false) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function inflate(packed) {
+  const text = atob(packed);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
+const unpack = (packed) => inflate(packed).json();
+const unpackBytes = async (packed) => new Uint8Array(await inflate(packed).arrayBuffer());
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const distinct = (values) => [...new Set(values)].filter((value) => value != null);
+const largest = (values) => values.reduce((most, value) => (value != null && value > most ? value : most), -Infinity);
+const smallest = (values) => values.reduce((least, value) => (value != null && value < least ? value : least), Infinity);
+const plural = (count, noun) => `${format(count)} ${noun}${count === 1 ? "" : "s"}`;
+const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+function format(value) {
+  if (value == null) return "";
+  if (Array.isArray(value)) return value.map(format).join(", ");
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value !== "number") return String(value);
+  if (Number.isInteger(value) || Math.abs(value) >= 100) return wholeNumbers.format(value);
+  return Math.abs(value) < 0.001 ? value.toExponential(1) : String(Number(value.toPrecision(3)));
+}
+
+/** Round values from `low` to `high`, about `count` of them. */
+function ticks(low, high, count) {
+  const rough = (high - low || 1) / count;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => Number(((first + i) * step).toFixed(10)));
+}
+
+const tooltip = document.getElementById("tooltip");
+
+/** Shows lines of text by the pointer, or hides them if there are none. */
+function tip(event, lines) {
+  tooltip.hidden = !lines;
+  if (!lines) return;
+  tooltip.replaceChildren(...lines.filter(Boolean).map((line) => html("div", {}, line)));
+  tooltip.style.left = `${clamp(event.clientX + 14, 0, innerWidth - tooltip.offsetWidth - 20)}px`;
+  tooltip.style.top = `${clamp(event.clientY + 14, 0, innerHeight - tooltip.offsetHeight - 8)}px`;
+}
+
+const withTip = (lines) => ({ onpointermove: (event) => tip(event, lines), onpointerleave: (event) => tip(event) });
+
+const shared = await unpack(document.getElementById("shared").textContent);
+const embryos = new Map(shared.embryos.map((label) => [label.embryo, label]));
+const cells = new Map(shared.cells.map((cell) => [cell.path, cell]));
+const cellName = (path) => cells.get(path)?.cell ?? path;
+const cellTitle = (path) => [cellName(path), cells.get(path)?.terminal_name].filter(Boolean).join(" · ");
+const term = (kind, name) => ({ kind, name });
+
+/** Whether an embryo is the one sought, or has the condition or the gene. */
+function embryoMatches(id, focus) {
+  const label = embryos.get(id);
+  if (focus?.kind === "embryo") return id === focus.name;
+  if (focus?.kind === "condition") return label?.condition === focus.name;
+  return focus?.kind === "gene" && Boolean(label?.genes.includes(focus.name));
+}
+
+/** Asks the lineage tree to show an embryo, at the cell of `path` if one is given. */
+function openEmbryo(embryo, path) {
+  document.dispatchEvent(new CustomEvent("open-embryo", { detail: { embryo, path } }));
+}

@@ -1,0 +1,64 @@
+// Each embryo's distance from its controls, in timing against topology, beside a table of the conditions.
+
+widgets.defects = (figure, data) => {
+  const points = data.embryos.filter((row) => row.timing_distance != null && row.topology_conflicts != null);
+  const [width, height, left, right, top, bottom] = [520, 340, 56, 14, 10, 44];
+  const mostX = Math.max(largest(points.map((row) => row.topology_conflicts)), 1) * 1.05;
+  const mostY = Math.max(largest(points.map((row) => row.timing_distance)), 0.01) * 1.05;
+  const toX = (value) => left + 10 + (value / mostX) * (width - left - right - 10);
+  const toY = (value) => height - bottom - (value / mostY) * (height - top - bottom);
+  const scale = conditionScale(points.map((row) => row.embryo));
+  const radius = points.length > 300 ? 3 : 5;
+
+  const dots = points.map((row) =>
+    svg("circle", {
+      cx: toX(row.topology_conflicts),
+      cy: toY(row.timing_distance),
+      r: radius,
+      fill: scale.color(row.embryo),
+      "fill-opacity": row.defective ? 0.85 : 0.15,
+      stroke: scale.color(row.embryo),
+      "data-embryo": row.embryo,
+      onclick: () => openEmbryo(row.embryo),
+      ...withTip([
+        row.embryo,
+        embryos.get(row.embryo).condition,
+        `Timing distance ${format(row.timing_distance)}, topology conflicts ${format(row.topology_conflicts)}`,
+        row.focus && `Most changed: ${row.focus}`,
+      ]),
+    }),
+  );
+  const rings = svg("g", { fill: "none", stroke: HIGHLIGHT, "stroke-width": 3, "pointer-events": "none" });
+  const chart = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Embryos by their defects in topology and in timing" },
+    ticks(0, mostY, 6).map((value) => [
+      svg("line", { x1: left, x2: width - right, y1: toY(value), y2: toY(value), stroke: RULE }),
+      svg("text", { class: "soft", x: left - 6, y: toY(value) + 4, "text-anchor": "end" }, format(value)),
+    ]),
+    ticks(0, mostX, 7).map((value) => svg("text", { class: "soft", x: toX(value), y: height - bottom + 17, "text-anchor": "middle" }, format(value))),
+    svg("text", { x: (left + width) / 2, y: height - 6, "text-anchor": "middle" }, "topology conflicts"),
+    svg("text", { transform: `translate(12 ${(height - bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, "timing distance"),
+    dots,
+    rings,
+  );
+
+  const { rows } = data.genes;
+  const implied = {
+    dataset: distinct(rows.map((row) => row.dataset)).length < 2,
+    gene: rows.every((row) => !row.gene || row.condition?.includes(row.gene)),
+  };
+  const table = plainTable({ ...data.genes, columns: data.genes.columns.filter((key) => !implied[key]) });
+  const note = html("p", { class: "status" }, "A filled dot lies outside the controls' range. Click one to see its lineage.");
+  figure.append(html("div", { class: "beside even" }, html("div", {}, chart, scale.legend, note), html("div", {}, table.element)));
+
+  return {
+    highlight(focus) {
+      const found = points.filter((row) => embryoMatches(row.embryo, focus) || (focus?.kind === "cell" && row.focus === focus.name));
+      rings.replaceChildren(
+        ...found.map((row) => svg("circle", { cx: toX(row.topology_conflicts), cy: toY(row.timing_distance), r: radius + 3 })),
+      );
+      return Math.max(table.highlight(focus), found.length);
+    },
+  };
+};

@@ -1,0 +1,1 @@
+"""What each panel of the report reads from the graph."""
