@@ -8,7 +8,7 @@ import pytest
 
 import lineagraph
 from tests.support.commands import Cli
-from tests.support.graphs import snapshot
+from tests.support.graphs import snapshot, wipe
 from tests.support.neo4j_server import free_port
 
 ENDLESS = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b "
@@ -29,6 +29,7 @@ def test_without_write_nothing_changes_and_no_file_is_read(graph, tmp_path):
         "PROFILE CREATE (:Thing)",
         "CREATE INDEX thing FOR (t:Thing) ON (t.n)",
         "DROP CONSTRAINT Cell_id",
+        "UNWIND [1] AS i CALL (i) { CREATE (:Thing) } IN TRANSACTIONS",
         load,
         f"CALL {{ {load} }} RETURN row",
     ):
@@ -55,6 +56,37 @@ def test_a_timeout_stops_a_query_and_rolls_it_back(graph):
     assert graph.query("MATCH (t:Thing) RETURN count(t) AS n")["n"].item() == 0
 
 
+def test_a_timeout_holds_for_a_query_that_never_touches_the_store(graph):
+    idle = "UNWIND range(1, 5000) AS a UNWIND range(1, 5000) AS b WITH a + b AS c WHERE c < 0 WITH count(c) AS n"
+    with pytest.raises(lineagraph.QueryTimeout):
+        graph.query(f"{idle} RETURN n", timeout=0.1)
+    assert graph.query("RETURN 1 AS one")["one"].item() == 1
+
+
+def test_a_routing_uri_works_and_a_lost_connection_is_retried(neo4j_uri):
+    wipe(neo4j_uri)
+    attempts = []
+
+    def work(tx):
+        attempts.append(tx.run("CREATE (:Thing)"))
+        if len(attempts) == 1:
+            cut = "SHOW TRANSACTIONS YIELD connectionId, currentQuery WHERE currentQuery = '' RETURN connectionId"
+            ids = other.read(cut)["connectionId"].tolist()
+            other.query("CALL dbms.killConnections($ids)", {"ids": ids}, write=True)
+        tx.run("CREATE (:Thing)")
+
+    with lineagraph.open(neo4j_uri) as other, lineagraph.open(neo4j_uri.replace("bolt", "neo4j")) as routed:
+        routed.write(work)
+        assert (len(attempts), routed.query("MATCH (t:Thing) RETURN count(t) AS n")["n"].item()) == (2, 2)
+
+
+def test_a_value_that_cannot_be_sent_is_an_error_of_ours(graph):
+    for value in (object(), 2**70):
+        with pytest.raises(lineagraph.QueryError):
+            graph.query("RETURN $value", {"value": value})
+    assert graph.query("RETURN 1 AS one;")["one"].item() == 1
+
+
 def test_ctrl_c_stops_a_query_in_python_and_the_graph_goes_on(graph):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
@@ -77,7 +109,10 @@ def test_ctrl_c_ends_the_command(cli, engine):
             time.sleep(0.1)
         time.sleep(2)
     process.send_signal(signal.SIGINT)
-    _, stderr = process.communicate(timeout=120)
+    try:
+        _, stderr = process.communicate(timeout=60)
+    finally:
+        process.kill()
     assert process.returncode == 130
     assert "Traceback" not in stderr
     if engine == "neo4j":
@@ -88,7 +123,7 @@ def test_ctrl_c_ends_the_command(cli, engine):
 def wait_for_running_queries(uri, expected):
     with lineagraph.open(uri) as graph:
         for _ in range(600):
-            if (graph.read("SHOW TRANSACTIONS")["currentQuery"] == ENDLESS).sum() == expected:
+            if graph.read("SHOW TRANSACTIONS")["currentQuery"].str.startswith(ENDLESS).sum() == expected:
                 return
             time.sleep(0.1)
     pytest.fail(f"the server never ran exactly {expected} endless queries")

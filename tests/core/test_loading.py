@@ -75,6 +75,19 @@ def test_curators_work_survives_an_update(graph, tmp_path, caplog):
     assert (count(graph, "(:Paper)-[:MENTIONS]->(:Cell)"), count(graph, "(:RetiredCell)")) == (1, 0)
 
 
+def test_measured_contacts_are_not_curators_work(graph, tmp_path):
+    load(graph, write_tracks(tmp_path / "a.csv"))
+    graph.query(
+        """MATCH (e:Cell {name: 'E'}), (c:Cell) WHERE c.name IN ['ABala', 'MS']
+        CREATE (e)-[:CONTACTS {evidence: 'measured', loaded: true}]->(c)""",
+        write=True,
+    )
+    load(graph, write_tracks(tmp_path / "a.csv", SHORTER))
+    assert (count(graph, "(:RetiredCell)"), count(graph, "()-[:CONTACTS]->()")) == (0, 1)
+    graph.remove("a")
+    assert count(graph, "(:Cell)") == 0
+
+
 def test_an_id_in_use_is_refused(graph, tmp_path):
     load(graph, write_tracks(tmp_path / "a.csv"))
     before = snapshot(graph)

@@ -2,20 +2,24 @@
 
 import os
 import re
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import neo4j
 import pandas as pd
 from neo4j import exceptions, graph, spatial
 
-from lineagraph.graphdb import schema, served
+from lineagraph.graphdb import schema
 from lineagraph.graphdb.engine import Parameters, T, Transaction, to_frame
+from lineagraph.graphdb.stopper import Stopper
 from lineagraph.model.cypher_text import result_columns
 from lineagraph.model.errors import QueryError, QueryTimeout, ReadOnlyError, StoreError
 
+SERVED_READER = "reader"  # a second login of `lineagraph serve`, with the same password, that can never write
 _SECONDS_OF_RETRIES = 60
 _FORBIDDEN = "Neo.ClientError.Security.Forbidden"
 _PLAN_PREFIX = re.compile(r"\s*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
@@ -30,6 +34,39 @@ _HARMLESS_PROCEDURES = (
 )
 
 
+@dataclass
+class _Call:
+    """One use of a session. `cypher` is its latest statement, which is the one to blame for an error."""
+
+    stopper: Stopper
+    stopped: threading.Event
+    cypher: str | None = None
+
+    def require_wanted(self) -> None:
+        if self.stopped.is_set():
+            raise QueryTimeout
+
+    @contextmanager
+    def running(self, cypher: str) -> Iterator[str]:
+        """Gives the text to send."""
+        self.require_wanted()
+        self.cypher = cypher
+        try:
+            yield self.stopper.mark(cypher)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise QueryError(f"A value cannot be sent or received ({error}).", cypher) from None
+
+
+@dataclass
+class _Transaction:
+    tx: neo4j.ManagedTransaction
+    call: _Call
+
+    def run(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
+        with self.call.running(cypher) as marked:
+            return _collect(self.tx.run(marked, dict(parameters or {})), cypher)
+
+
 class BoltEngine:
     def __init__(self, uri: str) -> None:
         if "@" in uri:
@@ -37,53 +74,57 @@ class BoltEngine:
         self._uri = uri
         self._database = os.environ.get("NEO4J_DATABASE") or None
         self._writer = self._reader = _driver(uri, os.environ.get("NEO4J_USERNAME") or "neo4j")
-        self._stopper: served.Stopper | None = None
+        self._stopper, self._served = Stopper(), False
         # Shared bookmarks make a cluster's readers wait for this process's own writes.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         try:
-            with self._session(self._writer) as session:
-                self.name = str(session.run("RETURN 1").consume().server.agent)
+            # Not retried, so that a wrong address is reported at once.
+            self.name = self._call(lambda session, _: str(session.run("RETURN 1").consume().server.agent), None)
         except BaseException:
             self._writer.close()
             raise
-        if served.is_served(self.name):
-            self._reader, self._stopper = _driver(uri, served.READER), served.Stopper()
+        if "ArcadeDB" in self.name:  # `lineagraph serve`, which would let a read transaction write
+            self._reader, self._served = _driver(uri, SERVED_READER), True
 
     def read(self, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
-        @neo4j.unit_of_work(timeout=timeout)
-        def attempt(tx: neo4j.ManagedTransaction) -> pd.DataFrame:
-            return _Transaction(tx, [], self._stopper).run(cypher, parameters)
-
-        with self._session(self._reader, [cypher], timeout) as session:
+        def retried(session: neo4j.Session, call: _Call) -> pd.DataFrame:
+            attempt = neo4j.unit_of_work(timeout=timeout)(lambda tx: _Transaction(tx, call).run(cypher, parameters))
             return session.execute_read(attempt)
 
+        return self._call(retried, timeout)
+
     def check_read_only(self, cypher: str, parameters: Parameters) -> None:
-        if self._reader is not self._writer:
-            return  # the server holds this login to reading, and would run a schema command even under EXPLAIN
+        if self._served:
+            return  # the server holds the reader to reading, and would run a schema command even under EXPLAIN
         prefix = _PLAN_PREFIX.match(cypher)
-        with self._session(self._reader, [cypher]) as session:
-            summary = session.run("EXPLAIN " + cypher[prefix.end() if prefix else 0 :], dict(parameters)).consume()
+
+        def plan(tx: neo4j.ManagedTransaction, call: _Call) -> neo4j.ResultSummary:
+            with call.running(cypher):
+                return tx.run("EXPLAIN " + cypher[prefix.end() if prefix else 0 :], dict(parameters)).consume()
+
+        summary = self._call(lambda session, call: session.execute_read(plan, call), None)
         if summary.query_type != "r" or _reaches_outside(summary.plan or {}):
             raise ReadOnlyError
 
     def write(self, work: Callable[[Transaction], T], timeout: float | None) -> T:
-        statements: list[str] = []
-
         @neo4j.unit_of_work(timeout=timeout)
-        def attempt(tx: neo4j.ManagedTransaction) -> T:
-            return work(_Transaction(tx, statements, self._stopper))
+        def attempt(tx: neo4j.ManagedTransaction, call: _Call) -> T:
+            result = work(_Transaction(tx, call))
+            call.require_wanted()
+            return result
 
-        with self._session(self._writer, statements, timeout) as session:
-            return session.execute_write(attempt)
+        return self._call(lambda session, call: session.execute_write(attempt, call), timeout, write=True)
 
     def run_for_user(self, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
-        # Never retried: a user's statement may not be safe to run twice.
-        with self._session(self._writer, [cypher], timeout) as session:
-            if self._stopper is None:
-                return _collect(session.run(neo4j.Query(cypher, timeout=timeout), dict(parameters)), cypher)
-            # Without a transaction, a served graph would keep the first part of a statement that fails.
-            with session.begin_transaction() as tx:
-                return _Transaction(tx, [], self._stopper).run(cypher, parameters)
+        if self._served:  # without a transaction, it would keep the first part of a statement that fails
+            return self.write(lambda tx: tx.run(cypher, parameters), timeout)
+
+        # Never retried: with IN TRANSACTIONS, a part of the statement may have been committed.
+        def once(session: neo4j.Session, call: _Call) -> pd.DataFrame:
+            with call.running(cypher) as marked:
+                return _collect(session.run(neo4j.Query(marked, timeout=timeout), dict(parameters)), cypher)
+
+        return self._call(once, timeout, write=True)
 
     def ensure_schema(self) -> None:
         indexes = self.read("SHOW INDEXES", {}, None).reindex(columns=["name", "owningConstraint"])
@@ -96,36 +137,36 @@ class BoltEngine:
         for driver in {self._reader, self._writer}:
             driver.close()
 
-    @contextmanager
-    def _session(
-        self, driver: neo4j.Driver, statements: list[str] | None = None, timeout: float | None = None
-    ) -> Iterator[neo4j.Session]:
-        """A session whose errors become ours. The last of `statements` is the one to blame."""
-        try:
-            with (
-                self._stopper.watching(driver, timeout) if self._stopper else nullcontext(),
-                driver.session(database=self._database, bookmark_manager=self._bookmarks) as session,
-            ):
-                try:
-                    yield session
-                except KeyboardInterrupt:
-                    session.cancel()  # drops the connection, at which Neo4j stops the query
-                    raise
-        except exceptions.Neo4jError as error:
-            if self._stopper and error.code == _FORBIDDEN:
-                raise ReadOnlyError() if driver is self._reader else self._refusal(error) from None
-            raise self._explain(error, statements) from None
-        except (exceptions.DriverError, OSError, ValueError) as error:
-            raise StoreError(
-                f"Cannot reach {self._uri} ({str(error).splitlines()[0]}). Check that the server is running."
-            ) from None
+    def _call(self, use: Callable[[neo4j.Session, _Call], T], timeout: float | None, *, write: bool = False) -> T:
+        """Use a session that can be stopped, and whose errors become ours."""
+        session = partial(
+            (self._writer if write else self._reader).session,
+            database=self._database,
+            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+        )
+
+        def action(stopped: threading.Event) -> T:
+            call = _Call(self._stopper, stopped)
+            try:
+                with session(bookmark_manager=self._bookmarks) as opened:
+                    return use(opened, call)
+            except exceptions.Neo4jError as error:
+                if self._served and error.code == _FORBIDDEN:
+                    raise self._refusal(error) if write else ReadOnlyError() from None
+                raise self._explain(error, call.cypher) from None
+            except exceptions.DriverError as error:
+                raise StoreError(
+                    f"Cannot reach {self._uri} ({str(error).splitlines()[0]}). Check that the server is running."
+                ) from None
+
+        return self._stopper.call(action, session, timeout)
 
     def _refusal(self, error: exceptions.Neo4jError) -> StoreError:
         if "update security" in (error.message or ""):
             return StoreError(f"{self._uri} neither reads files nor manages users. Stop it, and use its folder.")
         return StoreError(f"{self._uri} is read-only. To change the graph, start it as `lineagraph serve --write`.")
 
-    def _explain(self, error: exceptions.Neo4jError, statements: list[str] | None) -> Exception:
+    def _explain(self, error: exceptions.Neo4jError, cypher: str | None) -> Exception:
         code, message = error.code or "", error.message or ""
         if isinstance(error, exceptions.AuthError) or code.endswith(("RateLimit", "CredentialsExpired")):
             return StoreError(f"{self._uri} refused the login. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
@@ -135,8 +176,8 @@ class BoltEngine:
             return QueryTimeout()
         if code.endswith("AccessMode"):
             return ReadOnlyError()
-        if statements and isinstance(error, exceptions.ClientError):
-            return QueryError(message, statements[-1])
+        if cypher and isinstance(error, exceptions.ClientError):
+            return QueryError(message, cypher)
         return StoreError(f"{self._uri} failed: {message}")
 
 
@@ -153,18 +194,6 @@ def _driver(uri: str, user: str) -> neo4j.Driver:
         )
     except (exceptions.ConfigurationError, ValueError):
         raise StoreError(f"{uri} is not a Bolt address. Use bolt://HOST:7687 or neo4j://HOST.") from None
-
-
-@dataclass
-class _Transaction:
-    tx: neo4j.ManagedTransaction | neo4j.Transaction
-    statements: list[str]
-    stopper: served.Stopper | None
-
-    def run(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
-        self.statements[:] = [cypher]
-        sent = self.stopper.mark(cypher) if self.stopper else cypher
-        return _collect(self.tx.run(sent, dict(parameters or {})), cypher)
 
 
 def _reaches_outside(plan: dict[str, Any]) -> bool:

@@ -17,6 +17,8 @@ _LOADED_PROPERTIES = {
     "Division": ["id", "embryo", "time"],
 }
 _STRUCTURE = ["HAS_CELL", "DIVIDES", "PRODUCES", "INSTANCE_OF"]
+# An edge `r` that an analysis wrote, or that a file states, such as a measured contact.
+OUR_EDGE = "(r.run IS NOT NULL OR r.loaded IS NOT NULL)"
 # Divisions have no index by embryo: they are reached through their mothers.
 _OF_EMBRYO = {
     "Cell": "MATCH (n:Cell {embryo: $embryo})",
@@ -105,7 +107,7 @@ def _drop(tx: Transaction, label: str, ids: list[str]) -> list[str]:
     kept = _curated(tx, label, each, {"ids": ids})
     tx.run(f"{each} DETACH DELETE n", {"ids": sorted(set(ids).difference(kept))})
     tx.run(
-        f"{each}-[r]-() WHERE type(r) IN $structure OR r.run IS NOT NULL WITH DISTINCT r DELETE r",
+        f"{each}-[r]-() WHERE type(r) IN $structure OR {OUR_EDGE} WITH DISTINCT r DELETE r",
         {"ids": kept, "structure": _STRUCTURE},
     )
     # In this order, as the embedded engine takes a node that briefly has both labels for a duplicate.
@@ -120,7 +122,7 @@ def _curated(tx: Transaction, label: str, match: str, parameters: dict[str, Any]
         f"""
         {match}
         WHERE size(labels(n)) > 1 OR any(name IN keys(n) WHERE NOT name IN $ours)
-           OR EXISTS {{ MATCH (n)-[r]-() WHERE r.run IS NULL AND (NOT type(r) IN $structure OR keys(r) <> []) }}
+           OR EXISTS {{ MATCH (n)-[r]-() WHERE NOT {OUR_EDGE} AND (NOT type(r) IN $structure OR keys(r) <> []) }}
         RETURN n.id AS id ORDER BY id
         """,
         parameters | {"ours": ours, "structure": _STRUCTURE},

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 Status = Literal["added", "updated", "unchanged"]
 
 _BOOKKEEPING = ("id", "dataset", "fingerprint", "findings", "loaded_properties")
-_LOADED_EDGES = ["HAS_CELL", "LOADED_FROM", "PERTURBS", "REPORTS"]
+_LOADED_EDGES = ["HAS_CELL", "LOADED_FROM"]
 _STORED = """
 MATCH (e:Embryo {id: $id}) OPTIONAL MATCH (e)-[:LOADED_FROM]->(s:Source)
 RETURN e.dataset AS dataset, e.fingerprint AS fingerprint, e.loaded_properties AS loaded,
@@ -130,11 +130,11 @@ def curated_parts(store: Store, embryo: str) -> list[str]:
     """The ids of the embryo and of its cells and divisions, where curators added something."""
     tx = store.reader
     found = tx.run(
-        """
-        MATCH (e:Embryo {id: $id})
+        f"""
+        MATCH (e:Embryo {{id: $id}})
         WHERE size(labels(e)) > 1
            OR any(name IN keys(e) WHERE NOT name IN $ours AND NOT name IN e.loaded_properties)
-           OR EXISTS { MATCH (e)-[r]-() WHERE r.run IS NULL AND NOT type(r) IN $edges }
+           OR EXISTS {{ MATCH (e)-[r]-() WHERE NOT {cells.OUR_EDGE} AND NOT type(r) IN $edges }}
         RETURN e.id AS id
         """,
         {"id": embryo, "ours": [*_BOOKKEEPING, *derived_properties(tx, "Embryo")], "edges": _LOADED_EDGES},

@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from lineagraph.graphdb.bolt import SERVED_READER
 from lineagraph.graphdb.embedded import DATABASE_NAME, FolderLock
 from lineagraph.graphdb.jvm import java_class
-from lineagraph.graphdb.served import READER
 from lineagraph.model.errors import StoreError
 
 HOST = "127.0.0.1"
@@ -57,7 +57,7 @@ def _write_permissions(folder: Path, write: bool) -> None:
     reading = {"access": [], "types": {"*": {"access": ["readRecord"]}}, "resultSetLimit": -1, "readTimeout": -1}
     changes = ["readRecord", "createRecord", "updateRecord", "deleteRecord"]
     writing = reading | {"access": ["updateSchema"], "types": {"*": {"access": changes}}}
-    groups = {USER: writing if write else reading, READER: reading}
+    groups = {USER: writing if write else reading, SERVED_READER: reading}
     folder.mkdir()
     permissions = {"databases": {DATABASE_NAME: {"groups": groups}}, "version": 2}
     (folder / "server-groups.json").write_text(json.dumps(permissions), encoding="utf-8")
@@ -89,6 +89,6 @@ def _configuration(home: Path, folder: Path, port: int) -> Any:
 
 
 def _add_logins(security: Any, password: str) -> None:
-    for name in (USER, READER):
+    for name in (USER, SERVED_READER):
         user = {"name": name, "password": str(security.encodePassword(password)), "databases": {DATABASE_NAME: [name]}}
         security.createUser(java_class("com.arcadedb.serializer.json.JSONObject")(json.dumps(user)))
