@@ -1,8 +1,9 @@
 """Ways to look at a whole graph."""
 
 import json
+from contextlib import closing
 
-from lineagraph.graphdb.store import Store
+from lineagraph.graphdb.bolt import BoltEngine
 
 
 def count(graph, pattern):
@@ -21,7 +22,7 @@ def snapshot(graph):
 
 
 def wipe(uri):
-    with Store(uri) as store:
+    with closing(BoltEngine(uri)) as engine:  # a Store would refuse a graph of another format
         for pattern, variable in (("()-[r]->()", "r"), ("(n)", "n")):
             batches = f"MATCH {pattern} CALL ({variable}) {{ DELETE {variable} }} IN TRANSACTIONS OF 50000 ROWS"
-            store.run_for_user(batches, {}, write=True)
+            engine.run_for_user(batches, {}, None)
