@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 Status = Literal["added", "updated", "unchanged"]
 
 _BOOKKEEPING = ("id", "dataset", "fingerprint", "findings", "loaded_properties")
-_LOADED_EDGES = ["HAS_CELL", "LOADED_FROM"]
+_LOADED_EDGES = ["HAS_CELL", "LOADED_FROM", "CONTACTS_FROM"]
 _STORED = """
 MATCH (e:Embryo {id: $id}) OPTIONAL MATCH (e)-[:LOADED_FROM]->(s:Source)
 RETURN e.dataset AS dataset, e.fingerprint AS fingerprint, e.loaded_properties AS loaded,
@@ -150,6 +150,7 @@ def delete_embryo(tx: Transaction, embryo: str) -> None:
     for run in tx.run("MATCH (r:Run {embryo: $id}) RETURN r.id AS id", parameters)["id"]:
         delete_run(tx, run)
     set_sources(tx, "Embryo", embryo, [], "embryos")
+    set_sources(tx, "Embryo", embryo, [], "contacts", link="CONTACTS_FROM")
     tx.run("MATCH (n:Note {embryo: $id}) DETACH DELETE n", parameters)
     cells.delete_cells(tx, embryo)
     tx.run("MATCH (e:Embryo {id: $id}) DETACH DELETE e", parameters)

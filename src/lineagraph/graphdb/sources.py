@@ -19,12 +19,14 @@ def record_source(tx: Transaction, source: SourceFile, kind: str) -> str:
     return row["id"]
 
 
-def set_sources(tx: Transaction, label: str, key: str, sources: Sequence[SourceFile], kind: str) -> None:
+def set_sources(
+    tx: Transaction, label: str, key: str, sources: Sequence[SourceFile], kind: str, link: str = "LOADED_FROM"
+) -> None:
     """Make `sources` the files that one node was loaded from, and drop Source nodes that this leaves unused."""
     ids = [record_source(tx, source, kind) for source in sources]
     dropped = tx.run(
         f"""
-        MATCH (:{label} {{{key_of(label)}: $key}})-[link:LOADED_FROM]->(s:Source) WHERE NOT s.id IN $ids
+        MATCH (:{label} {{{key_of(label)}: $key}})-[link:{link}]->(s:Source) WHERE NOT s.id IN $ids
         DELETE link RETURN s.id AS id
         """,
         {"key": key, "ids": ids},
@@ -34,4 +36,4 @@ def set_sources(tx: Transaction, label: str, key: str, sources: Sequence[SourceF
             "UNWIND $ids AS id MATCH (s:Source {id: id}) WHERE NOT (s)--() DELETE s",
             {"ids": dropped["id"].tolist()},
         )
-    bulk.merge_edges(tx, label, "LOADED_FROM", "Source", [{"start": key, "end": id} for id in ids])
+    bulk.merge_edges(tx, label, link, "Source", [{"start": key, "end": id} for id in ids])

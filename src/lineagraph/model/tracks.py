@@ -72,6 +72,14 @@ class Tracks:
         sizes = np.bincount(self.cell, minlength=len(self.paths))
         return np.split(np.argsort(self.cell, kind="stable"), np.cumsum(sizes)[:-1])
 
+    def only(self, rows: Mask) -> "Tracks":
+        """Some of the rows, without the steps and cells that this leaves empty."""
+        steps, step = np.unique(self.step[rows], return_inverse=True)
+        cells, cell = np.unique(self.cell[rows], return_inverse=True)
+        paths, names = [self.paths[c] for c in cells], [self.names[c] for c in cells]
+        frames, times = self.frames[steps], self.times[steps]
+        return Tracks(self.embryo, paths, names, frames, times, step, cell, self.xyz[rows], self.signal[rows])
+
 
 @dataclass(frozen=True)
 class Reference(Tracks):
@@ -99,3 +107,9 @@ def step_of(stages: Indices, stage: int | None) -> int:
         raise UsageError(f"The reference runs from {first} to {last} cells. Give a stage in that range.")
     nearest = np.flatnonzero(stages == stages[np.abs(stages - stage).argmin()])
     return int(nearest[len(nearest) // 2])
+
+
+def spaced_steps(stages: Indices, count: int) -> list[int]:
+    """The steps of up to `count` stages that are evenly spaced in their numbers of cells, and end with the last."""
+    wanted = np.linspace(stages[0], stages[-1], count + 1)[1:]
+    return sorted({step_of(stages, round(stage)) for stage in wanted})

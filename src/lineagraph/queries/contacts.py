@@ -5,6 +5,7 @@ import pandas as pd
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import name_of
+from lineagraph.model.space import Evidence
 from lineagraph.queries.catalog import ask, named_query
 from lineagraph.queries.lookup import require_cell, require_embryo
 from lineagraph.queries.reference import choose_result
@@ -44,12 +45,16 @@ def embryo_neighbors(store: Store, embryo: str, cell: str, stage: int | None = N
     embryo, cell = require_embryo(store, embryo), require_cell(store, cell).name
     neighbors = ask(store, "embryo_neighbors", embryo=embryo, cell=cell, stage=stage)
     if neighbors.empty and ask(store, "contact_spans", embryo=embryo, evidence="measured").empty:
-        _require_inferred(store, embryo)
+        require_contacts(store, embryo, "inferred")
     return neighbors
 
 
-def _require_inferred(store: Store, embryo: str) -> None:
-    if embryo not in set(ask(store, "contact_runs")["embryo"]):
+def require_contacts(store: Store, embryo: str, evidence: Evidence) -> None:
+    """Raise a UsageError that names the command to run, unless the embryo has contacts of this kind."""
+    if evidence == "measured":
+        if ask(store, "contact_spans", embryo=embryo, evidence=evidence).empty:
+            raise UsageError(f"{embryo} has no measured contacts. Run `lineagraph load contacts` first.")
+    elif embryo not in set(ask(store, "contact_runs")["embryo"]):
         raise UsageError(f"{embryo} has no contacts yet. Run `lineagraph analyze contacts` first.")
 
 

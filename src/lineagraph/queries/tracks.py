@@ -13,9 +13,16 @@ from lineagraph.model.tracks import Tracks
 from lineagraph.queries.catalog import ask
 
 
-def pull_tracks(store: Store, embryo: str, *, positions: bool = True, signal: bool = False) -> Tracks:
-    """One embryo's named cells, without those that a curator excluded. What is not asked for is NaN."""
-    cells = in_lineage_order(ask(store, "tracks", embryo=embryo, positions=positions, signal=signal))
+def pull_tracks(
+    store: Store, embryo: str, *, positions: bool = True, signal: bool = False, excluded: bool = False
+) -> Tracks:
+    """One embryo's named cells, with those that a curator `excluded` only on request. What is not asked for is NaN."""
+    return as_tracks(embryo, ask(store, "tracks", embryo=embryo, positions=positions, signal=signal, excluded=excluded))
+
+
+def as_tracks(embryo: str, cells: pd.DataFrame) -> Tracks:
+    """From a row a cell with its name and path, and its frames, times, x, y, z and signal as lists."""
+    cells = in_lineage_order(cells)
     cell = cell_of_rows(cells["frames"])
     seen = flatten(cells["frames"], cell).astype(np.int64)
     frames, first, step = np.unique(seen, return_index=True, return_inverse=True)
@@ -24,6 +31,12 @@ def pull_tracks(store: Store, embryo: str, *, positions: bool = True, signal: bo
     times, readings = flatten(cells["times"], cell)[first], flatten(cells["signal"], cell)[order]
     paths, names = cells["path"].tolist(), cells["name"].tolist()
     return Tracks(embryo, paths, names, frames, times, step[order], cell[order], xyz, readings)
+
+
+def excluded_cells(store: Store, embryo: str) -> pd.DataFrame:
+    """The `id` and `path` of each of an embryo's cells that a curator excluded."""
+    cells = ask(store, "cell_names", embryo=embryo)
+    return cells.loc[cells["excluded"].astype(bool), ["id", "path"]]
 
 
 def in_lineage_order(cells: pd.DataFrame) -> pd.DataFrame:

@@ -18,6 +18,7 @@ from lineagraph.model.space import CELLS_PER_FRAME, MIN_TRACED, Evidence
 from lineagraph.model.tracks import Tracks
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.lookup import embryos_to_analyze
+from lineagraph.queries.tracks import excluded_cells
 from lineagraph.workflows.progress import track
 from lineagraph.workflows.tracked_embryos import each_embryo, report_embryos, with_positions
 
@@ -30,7 +31,8 @@ _COUNTS = ["frames", "partial_frames", "contacts"]
 class _Inferred:
     embryo: str
     edges: pd.DataFrame
-    counts: dict[str, int]
+    frames: int
+    partial_frames: int
     stacked: list[tuple[str, int]]
 
 
@@ -93,8 +95,13 @@ def _infer_all(store: Store, embryos: pd.DataFrame, min_traced: float, scheduler
         for embryo, dataset in embryos[["embryo", "dataset"]].to_numpy()
         if embryo not in current
     }
-    for found in each_embryo(store, list(runs), partial(_infer, min_traced), "Inferring contacts", scheduler):
-        runs[found.embryo].publish(Edges("Cell", "CONTACTS", "Cell", found.edges), summary=found.counts)
+    # Excluded cells get no contacts but keep their room, or their neighbors would meet across it.
+    work = partial(_infer, min_traced)
+    for found in each_embryo(store, list(runs), work, "Inferring contacts", scheduler, excluded=True):
+        excluded = excluded_cells(store, found.embryo)["id"].tolist()
+        edges = found.edges[~found.edges[["start", "end"]].isin(excluded).any(axis=1)]
+        counts = dict(zip(_COUNTS, (found.frames, found.partial_frames, len(edges)), strict=True))
+        runs[found.embryo].publish(Edges("Cell", "CONTACTS", "Cell", edges), summary=counts)
         where = (f"{name} in frame {frame}" for name, frame in found.stacked)
         report_embryos(f"{found.embryo}: nuclei at one point with another get no contacts there", where)
     table = embryos[["embryo", "dataset", "control"]].merge(ask(store, "contact_runs")[["embryo", *_COUNTS]])
@@ -118,5 +125,5 @@ def _infer(min_traced: float, tracks: Tracks) -> _Inferred:
         raise UsageError(f"{tracks.embryo} is past the limit of {CELLS_PER_FRAME:,} cells in a frame. Exclude it.")
     inference = infer_contacts(tracks, min_traced)
     edges = contact_table(tracks, inference.touches).assign(evidence="inferred")
-    counts = len(tracks.frames) - len(inference.partial), len(inference.partial), len(edges)
-    return _Inferred(tracks.embryo, edges, dict(zip(_COUNTS, counts, strict=True)), inference.stacked)
+    passed_over = len(inference.partial)
+    return _Inferred(tracks.embryo, edges, len(tracks.frames) - passed_over, passed_over, inference.stacked)

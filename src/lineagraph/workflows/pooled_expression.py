@@ -51,7 +51,8 @@ def analyze_expression(
     embryos, model = _reporter_embryos(store, dataset), pull_reference(store, reference)
     pools: dict[str, Pool] = defaultdict(partial(Pool, len(model.step)))
     work, rows, densities = partial(read_reporter, model, floor=floor), [], []
-    reporters = each_embryo(store, embryos["embryo"].tolist(), work, "Pooling reporters", scheduler, signal=True)
+    ids = embryos["embryo"].tolist()
+    reporters = each_embryo(store, ids, work, "Pooling reporters", scheduler, positions=False, signal=True)
     for reporter, embryo in zip(reporters, embryos.to_dict("records"), strict=True):
         if reporter is None:
             continue

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.space.alignment import align
+from lineagraph.analytics.space.alignment import Alignment, align
 from lineagraph.analytics.space.reporters import normalize_embryo
 from lineagraph.analytics.space.sections import Section, cut
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats
+from lineagraph.model.lineages import Floats, Mask
 from lineagraph.model.names import name_of
 from lineagraph.model.space import AXES, Axis
 from lineagraph.model.tracks import Reference, Tracks, step_of
+from lineagraph.queries.catalog import ask
+from lineagraph.queries.lookup import require_embryo
 from lineagraph.queries.profiles import open_atlas
+from lineagraph.queries.tracks import excluded_cells, pull_tracks
 
 QUARTERS = (0.25, 0.5, 0.75)
 _PIXELS = (0.05, 10.0)
@@ -23,14 +27,19 @@ _PIXELS = (0.05, 10.0)
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The cells of the reference, or of one embryo, at one step and in body axes. `z` is that embryo's own signal."""
+    """The cells of the reference, or of one embryo, at one step and in body axes.
+
+    `frame` and `z` are that embryo's own frame and signal. Cells that a curator `excluded` only keep their room.
+    """
 
     step: int
     stage: int
     time: float
+    frame: int
     paths: list[str]
     xyz: Floats
     z: Floats
+    excluded: Mask
 
     @property
     def names(self) -> list[str]:
@@ -46,28 +55,57 @@ class Snapshot:
         return cut(self.xyz, self.paths, axis, depth, pixel)
 
 
-def snapshots(reference: Reference, stages: Sequence[int | None], embryo: Tracks | None = None) -> list[Snapshot]:
-    """The reference at each stage, or an embryo at the frames that match those."""
-    steps = [step_of(reference.stages, stage) for stage in stages]
-    when = [(step, int(reference.stages[step]), float(reference.times[step])) for step in steps]
-    if embryo is None:
-        rows = [reference.rows_at(step) for step in steps]
-        return [
-            Snapshot(*moment, reference.paths_at(moment[0]), reference.xyz[at], reference.signal[at])
-            for moment, at in zip(when, rows, strict=True)
-        ]
-    alignment = align(reference, embryo, robust=True)
-    z, shots = normalize_embryo(embryo), []
-    for step, stage, time in when:
-        if not alignment.aligned[step]:
-            reached = reference.stages[alignment.aligned]
-            remedy = f"It is from {reached[0]} to {reached[-1]} cells." if len(reached) else "It is at none."
-            raise UsageError(f"{embryo.embryo} is not traced with positions at the {stage}-cell stage. {remedy}")
-        at = embryo.rows_at(alignment.match.steps[step])
-        placed = embryo.placed[at]
-        paths = [embryo.paths[cell] for cell in embryo.cell[at][placed]]
-        shots.append(Snapshot(step, stage, time, paths, alignment.place(embryo, step)[placed], z[at][placed]))
-    return shots
+class Subject:
+    """The reference, or one embryo laid on it. `steps` are the reference's steps at which it can be shown."""
+
+    def __init__(self, store: Store, reference: Reference, embryo: str | None = None) -> None:
+        self.reference, self.title = reference, embryo or "The virtual embryo"
+        self._tracks: Tracks = reference
+        self._excluded = np.zeros(len(reference.step), dtype=bool)
+        self._z = reference.signal
+        self._alignment: Alignment | None = None
+        self.steps = list(range(len(reference.times)))
+        if embryo is not None:
+            self._lay_on_reference(store, require_embryo(store, embryo))
+
+    def _lay_on_reference(self, store: Store, embryo: str) -> None:
+        if ask(store, "embryos", dataset=None).set_index("embryo").loc[embryo, "excluded"]:
+            raise UsageError(f"{embryo} was excluded by a curator. Undo that with `lineagraph note` to show it.")
+        self._tracks = pull_tracks(store, embryo, signal=True, excluded=True)
+        self._excluded = np.isin(
+            self._tracks.cell, self._tracks.cells_of(excluded_cells(store, embryo)["path"].tolist())
+        )
+        kept = self._tracks.only(~self._excluded)
+        if not kept.placed.any():
+            raise UsageError(f"{embryo} has no positions in microns. Load it with x, y, z and a spatial calibration.")
+        self._z = np.full(len(self._excluded), np.nan)
+        self._z[~self._excluded] = normalize_embryo(kept)
+        self._alignment = align(self.reference, kept, robust=True)
+        self.steps = np.flatnonzero(self._alignment.aligned).tolist()
+        if not self.steps:
+            raise UsageError(f"{embryo} shares too few cells with the reference to be laid on it. Name another.")
+
+    def snapshots(self, stages: Sequence[int | None]) -> list[Snapshot]:
+        """At each stage, where None is the last that it reaches."""
+        first, last = self.reference.stages[[self.steps[0], self.steps[-1]]].tolist()
+        shots = []
+        for stage in stages:
+            wanted = step_of(self.reference.stages, last if stage is None else stage)
+            alike = [step for step in self.steps if self.reference.stages[step] == self.reference.stages[wanted]]
+            if not alike:
+                raise UsageError(f"{self.title} is not traced at {stage} cells. Give a stage from {first} to {last}.")
+            shots.append(self.snapshot(min(alike, key=lambda step: abs(step - wanted))))
+        return shots
+
+    def snapshot(self, step: int) -> Snapshot:
+        """At one of `steps`."""
+        tracks, alignment = self._tracks, self._alignment
+        frame = int((alignment or tracks).frames[step])
+        own = int(np.searchsorted(tracks.frames, frame))
+        rows = tracks.bounds[own] + np.flatnonzero(tracks.placed[tracks.rows_at(own)])
+        xyz = alignment.place(tracks.xyz[rows], step) if alignment else tracks.xyz[rows]
+        when = step, int(self.reference.stages[step]), float(self.reference.times[step]), frame
+        return Snapshot(*when, [tracks.paths[c] for c in tracks.cell[rows]], xyz, self._z[rows], self._excluded[rows])
 
 
 @dataclass(frozen=True)
@@ -106,7 +144,7 @@ def gene_sections(
     `analyze expression`.
     """
     atlas = open_atlas(store, result)
-    (shot,) = snapshots(atlas.reference, [stage])
+    (shot,) = Subject(store, atlas.reference).snapshots([stage])
     pooled = atlas.at(shot.step, genes)
     sections = [shot.section(axis, depth, pixel) for axis, depth in product(axes, depths)]
     images = [section.images(pooled.z) for section in sections]

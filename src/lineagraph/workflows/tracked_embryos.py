@@ -25,11 +25,10 @@ def each_embryo(
     work: Callable[[Tracks], Answer],
     description: str,
     scheduler: str | None,
-    *,
-    signal: bool = False,
+    **wanted: bool,
 ) -> Iterator[Answer]:
-    """`work` on each embryo's positions, or on its `signal`, in order. Only a few embryos are in memory at once."""
-    tracks = (pull_tracks(store, embryo, positions=not signal, signal=signal) for embryo in embryos)
+    """`work` on each embryo's tracks, in order, with only a few in memory at once. `wanted` is for `pull_tracks`."""
+    tracks = (pull_tracks(store, embryo, **wanted) for embryo in embryos)
     return track(map_tasks(work, tracks, scheduler), description, len(embryos)) if embryos else iter(())
 
 

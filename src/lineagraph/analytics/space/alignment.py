@@ -49,10 +49,9 @@ class Alignment:
         """The steps that are fit to be averaged."""
         return (self.misfit <= _WORST_STEP_MISFIT) & (not self.fits_badly)
 
-    def place(self, embryo: Tracks, step: int) -> Floats:
-        """All of the embryo's cells at one of the template's steps, also those that the template lacks."""
-        xyz = embryo.xyz[embryo.rows_at(self.match.steps[step])] * (MIRROR if self.mirrored else 1)
-        return self.fit.apply(xyz, np.full(len(xyz), step))
+    def place(self, xyz: Floats, step: int) -> Floats:
+        """Where points of the embryo's frame lie at one of the template's steps."""
+        return self.fit.apply(xyz * (MIRROR if self.mirrored else 1), np.full(len(xyz), step))
 
 
 def align(template: Tracks, embryo: Tracks, *, robust: bool = False) -> Alignment:

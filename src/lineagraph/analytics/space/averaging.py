@@ -8,7 +8,7 @@ import numpy as np
 from lineagraph.analytics.space.alignment import Alignment
 from lineagraph.analytics.space.axes import body_axes
 from lineagraph.analytics.space.procrustes import superpose
-from lineagraph.model.lineages import Floats, Mask
+from lineagraph.model.lineages import Floats
 from lineagraph.model.space import FIRST_STAGE
 from lineagraph.model.tracks import Reference, Tracks
 
@@ -39,15 +39,7 @@ def trim_template(tracks: Tracks, last_stage: int) -> Tracks | None:
         return None
     late_enough = np.flatnonzero(counts >= last_stage)
     last = late_enough[0] if len(late_enough) else np.flatnonzero(counts == counts.max())[-1]
-    return _only(tracks, tracks.placed & (counts >= FIRST_STAGE)[tracks.step] & (tracks.step <= last))
-
-
-def _only(tracks: Tracks, rows: Mask) -> Tracks:
-    steps, step = np.unique(tracks.step[rows], return_inverse=True)
-    cells, cell = np.unique(tracks.cell[rows], return_inverse=True)
-    paths, names = [tracks.paths[c] for c in cells], [tracks.names[c] for c in cells]
-    frames, times = tracks.frames[steps], tracks.times[steps]
-    return Tracks(tracks.embryo, paths, names, frames, times, step, cell, tracks.xyz[rows], tracks.signal[rows])
+    return tracks.only(tracks.placed & (counts >= FIRST_STAGE)[tracks.step] & (tracks.step <= last))
 
 
 class Average:

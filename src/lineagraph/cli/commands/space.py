@@ -30,6 +30,24 @@ def load_fates(
     show_load(lambda: load_fates(open_graph(ctx, create=True), *paths, collection=collection), format)
 
 
+@load.command("contacts")
+def load_contacts(
+    ctx: typer.Context,
+    paths: Paths,
+    embryo: Annotated[
+        str | None, typer.Option(metavar="ID", help="Whose they are. Default: as the table or the file's name says.")
+    ] = None,
+    area_unit: Annotated[
+        float | None, typer.Option(metavar="UM2", help="The square microns in one unit of the table's areas.")
+    ] = None,
+    format: Format = "table",
+) -> None:
+    """Measured contacts, from a table with the columns frame, cell_a and cell_b, or from CShaper's Stat.csv."""
+    from lineagraph.workflows.load_contacts import load_contacts
+
+    show_load(lambda: load_contacts(open_graph(ctx), *paths, embryo=embryo, area_unit=area_unit), format)
+
+
 @analyze.command()
 def reference(
     ctx: typer.Context,

@@ -14,7 +14,7 @@ from lineagraph.model.embryos import EmbryoFormat, EmbryoOptions
 from lineagraph.model.errors import InputError
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".xlsx", ".zip")
-_COMPANION = re.compile(r"TIME.*|.*AuxInfo.*|.*STATS|(?i:readme|license).*")
+_COMPANION = re.compile(r"TIME.*|.*AuxInfo.*|.*STATS|.*fates|(?i:readme|license).*")
 # Files that repeat another's embryos in a poorer form, and the name of that other file.
 _DERIVED = ((r"CCLength", "DivTime"), (r"^(?:CA|SCD|SCA|ACD)", "CD"))
 _BUILT_IN = (

@@ -2,7 +2,8 @@
 // :param {embryo: 'WT-EMB01', cell: 'MS', stage: 12}
 MATCH (:CanonicalCell {name: $cell})<-[:INSTANCE_OF]-(c:Cell {embryo: $embryo})
 MATCH (c)-[r:CONTACTS]-(other:Cell)
-WHERE $stage IS NULL OR (r.first_stage <= $stage AND $stage <= r.last_stage)
+WHERE c.excluded IS NULL AND other.excluded IS NULL
+  AND ($stage IS NULL OR (r.first_stage <= $stage AND $stage <= r.last_stage))
 RETURN other.name AS neighbor, r.evidence AS evidence, r.first_stage AS first_stage, r.last_stage AS last_stage,
        r.area AS area, r.frames AS frames
 ORDER BY evidence, neighbor

@@ -1,0 +1,6 @@
+// One embryo's named cells, with the names that its file gives them and whether a curator excluded them.
+// :param {embryo: 'WT-EMB01'}
+MATCH (c:Cell {embryo: $embryo})
+WHERE c.path IS NOT NULL
+RETURN c.id AS id, c.path AS path, coalesce(c.name_in_file, c.name) AS name_in_file,
+       c.excluded IS NOT NULL AS excluded

@@ -1,0 +1,6 @@
+// The pairs of cells that touch in one frame of an embryo.
+// :param {embryo: 'WT-EMB01', frame: 20, evidence: 'inferred'}
+MATCH (a:Cell {embryo: $embryo})-[r:CONTACTS]->(b:Cell)
+WHERE r.evidence = $evidence AND $frame IN r.frames AND a.excluded IS NULL AND b.excluded IS NULL
+RETURN a.path AS path, b.path AS other_path
+ORDER BY path, other_path

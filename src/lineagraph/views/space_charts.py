@@ -1,0 +1,99 @@
+"""The embryo in three dimensions, a tissue's movement, and the accuracy of predicted positions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from mpl_toolkits.mplot3d.art3d import Line3DCollection
+
+from lineagraph.model.space import AXES, AXIS_LABELS
+from lineagraph.views.figures import COLORS, MUTED
+
+_CELLS_WITH_NAMES = 30
+
+
+def draw_embryo(cells: pd.DataFrame, contacts: pd.DataFrame, title: str, colors: Mapping[str, str]) -> Figure:
+    """`cells` has a row a path, with name, group, radius, x, y and z. `contacts` has path and other_path."""
+    figure = Figure(figsize=(9, 6))
+    panel: Any = figure.add_subplot(projection="3d", computed_zorder=False)
+    xyz = cells[["x", "y", "z"]]
+    if len(contacts):
+        ends = np.stack([xyz.loc[contacts[end]].to_numpy() for end in ("path", "other_path")], axis=1)
+        width = float(np.clip(10 / np.sqrt(len(contacts)), 0.3, 1.5))
+        panel.add_collection3d(Line3DCollection(ends, colors="#555555", linewidths=width, alpha=0.5))
+    shades = [colors[group] for group in cells["group"]]
+    panel.scatter(*xyz.to_numpy().T, s=(4 * cells["radius"]) ** 2, c=shades, edgecolors="white", linewidths=0.4)
+    if len(cells) <= _CELLS_WITH_NAMES:
+        for x, y, z, radius, name in cells[["x", "y", "z", "radius", "name"]].to_numpy():
+            panel.text(x, y, z + 0.4 * radius, name, ha="center", size=8)
+    reach = xyz.abs().max().to_numpy() + cells["radius"].max() / 2
+    panel.set(**{f"{axis}lim": (-half, half) for axis, half in zip("xyz", reach, strict=True)})
+    panel.set(**{f"{letter}label": AXIS_LABELS[axis] for letter, axis in zip("xyz", AXES, strict=True)})
+    panel.set_box_aspect(reach)
+    panel.view_init(elev=22, azim=-70)
+    for axis in (panel.yaxis, panel.zaxis):
+        axis.set_major_locator(MaxNLocator(4))
+    panel.xaxis.labelpad = 14
+    present = set(cells["group"])
+    keys = [Line2D([], [], marker="o", ls="", color=c, label=name) for name, c in colors.items() if name in present]
+    figure.legend(handles=keys, loc="outside right center")
+    figure.suptitle(title)
+    return figure
+
+
+def draw_tissue(nuclei: pd.DataFrame, shown: Sequence[int], title: str) -> Figure:
+    """`nuclei` has step, stage, time, x, y, z, and the `share` of each cell's descendants that are of the tissue.
+
+    The steps in `shown` are drawn from above and from the side. Below them, the tissue's extent runs over time.
+    """
+    figure = Figure(figsize=(max(2.5 * len(shown), 8), 6.4))
+    top, bottom = figure.subfigures(2, 1, height_ratios=[1.5, 1])
+    views = top.subplots(2, len(shown), squeeze=False, sharex=True, sharey="row")
+    for panels, step in zip(views.T, shown, strict=True):
+        cells = nuclei[nuclei["step"] == step]
+        own, size = cells[cells["share"] > 0], 1000 / len(cells) ** (2 / 3)
+        for panel, letter in zip(panels, "yz", strict=True):
+            panel.scatter(cells["x"], cells[letter], s=size, color="#DDDDDD", linewidths=0)
+            if len(own):
+                panel.scatter(own["x"], own[letter], s=size, color=COLORS[1], alpha=own["share"], linewidths=0)
+            panel.set_aspect("equal")
+        panels[0].set_title(f"{cells['stage'].iloc[0]} cells, {cells['time'].iloc[0]:.0f} min", loc="left", size=9)
+        panels[1].set_xlabel(AXIS_LABELS["A-P"])
+    for panel, axis in zip(views[:, 0], AXES[1:], strict=True):
+        panel.set_ylabel(AXIS_LABELS[axis], size=8)
+    tissue = nuclei[nuclei["share"] > 0]
+
+    def mean(values: "pd.Series[float]") -> "pd.Series[float]":
+        return (values * tissue["share"]).groupby(tissue["time"]).sum() / tissue.groupby("time")["share"].sum()
+
+    for panel, letter, axis in zip(bottom.subplots(1, 3), "xyz", AXES, strict=True):
+        whole, center = nuclei.groupby("time")[letter].agg(["min", "max"]), mean(tissue[letter])
+        spread = np.sqrt(mean((tissue[letter] - tissue["time"].map(center)) ** 2))
+        panel.fill_between(whole.index, whole["min"], whole["max"], color="#EEEEEE", label="all nuclei")
+        panel.fill_between(center.index, center - spread, center + spread, color=COLORS[1], alpha=0.25, label="± SD")
+        panel.plot(center, color=COLORS[1], label="the tissue's center")
+        panel.set(xlabel="minutes of the reference", ylabel=AXIS_LABELS[axis])
+    bottom.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.suptitle(title)
+    return figure
+
+
+def draw_accuracy(scores: pd.DataFrame) -> Figure:
+    """`scores` has the columns stage, split, axis, r and control_r."""
+    figure = Figure(figsize=(10.5, 3.6))
+    for panel, axis in zip(figure.subplots(1, 3, sharey=True), AXES, strict=True):
+        own = scores[scores["axis"] == axis]
+        for split, rows in own.groupby("split", sort=False):
+            panel.plot(rows["stage"], rows["r"], marker="o", markersize=4, label=split)
+        mock = own.groupby("stage")["control_r"].mean()
+        panel.plot(mock, marker="o", markersize=4, color=MUTED, linestyle="--", label="mock expression")
+        panel.axhline(0, color=MUTED, linewidth=0.5, zorder=0)
+        panel.set(xlabel="stage (cells)", ylabel="r of predicted and true position" if axis == AXES[0] else None)
+        panel.set_title(axis, loc="left")
+    panel.set_ylim(top=1)
+    figure.legend(*panel.get_legend_handles_labels(), loc="outside right center")
+    return figure
