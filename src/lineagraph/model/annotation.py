@@ -5,10 +5,13 @@ from typing import Literal
 BarcodeKind = Literal["domain", "cell", "tissue"]
 
 PRESENT, ABSENT, NOT_ASSAYED = "1", "0", "?"
-STATES = {PRESENT: "present", ABSENT: "absent", NOT_ASSAYED: "not assayed"}
+
+COMPONENTS, CLUSTERS = 100, 20  # as in the paper
+LINEAGE_COLLECTION = "lineage"  # the tissues of `load lineage`
 
 WORM_TAXON = "6239"
 EXPRESSED_FROM = 1.0  # one RPKM, TPM or count, and "on" in a table of 0 and 1
+FAINTEST_SCORE = 1e-4  # a position that is present never rounds to 0
 CONTACT_SUPPORT = 0.5
 LEAST_RESOLVED_SHARE = 0.2
 
@@ -16,3 +19,4 @@ GENES = 1_000_000
 PANEL_POSITIONS = 200
 EXPRESSION_VALUES = 100_000_000
 EXPRESSES_EDGES = 3_000_000
+SIGNALS = 3_000_000

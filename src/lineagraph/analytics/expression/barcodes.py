@@ -6,10 +6,10 @@ import numpy as np
 from scipy.cluster import hierarchy
 
 from lineagraph.analytics.expression.enrichment import enrichment_p, false_discovery_rates
-from lineagraph.model.annotation import ABSENT, NOT_ASSAYED, PRESENT
+from lineagraph.model.annotation import ABSENT, FAINTEST_SCORE, NOT_ASSAYED, PRESENT
 from lineagraph.model.lineages import Floats, Indices, Mask
 
-TISSUE_SHARE = 0.25
+GROUP_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ def relative_levels(levels: Floats) -> Floats:
     return np.asarray(levels / np.where(peak > 0, peak, 1))
 
 
-def tissue_levels(strength: Floats, cells_of: Mask) -> Floats:
-    """The mean over each tissue's measured cells, or 0 for a gene that fewer than a quarter of them express."""
+def group_levels(strength: Floats, cells_of: Mask) -> Floats:
+    """The mean over each group's measured cells, or 0 for a gene that fewer than a quarter of them express."""
     weights = cells_of.astype(float)
     measured, expressing = weights @ ~np.isnan(strength), weights @ (strength > 0)
     mean = (weights @ np.nan_to_num(strength)) / np.where(measured > 0, measured, np.nan)
-    return np.asarray(np.where(expressing < TISSUE_SHARE * measured, 0, mean))
+    return np.asarray(np.where(expressing < GROUP_SHARE * measured, 0, mean))
 
 
 def read_barcodes(strength: Floats, members: Mask) -> Barcodes:
@@ -51,6 +51,7 @@ def read_barcodes(strength: Floats, members: Mask) -> Barcodes:
     assayed, expressed = ((genes @ sets).round().astype(np.int64) for genes in (is_assayed, is_on))
     p = enrichment_p(expressed, is_on.sum(axis=1, keepdims=True), assayed, is_assayed.sum(axis=1, keepdims=True))
     score = (np.nan_to_num(strength) @ sets) / np.where(assayed > 0, assayed, np.nan)
+    score = np.where(expressed > 0, score.round(4).clip(FAINTEST_SCORE), score)
     return Barcodes(assayed, expressed, score, p, false_discovery_rates(p))
 
 

@@ -30,6 +30,11 @@ class Patterns:
     agreement: float
 
 
+def well_measured(z: Floats) -> Mask:
+    """The genes, one a row, that have a value in at least half of the cells."""
+    return np.asarray(np.isfinite(z).mean(axis=1) >= 0.5)
+
+
 def standardized(rows: Floats) -> Floats:
     """Each row with mean 0 and length 1, so that distance measures pattern and not brightness. NaN becomes 0."""
     known = np.isfinite(rows)
@@ -83,3 +88,13 @@ def bright_cells(profile: Floats) -> Mask:
     sums = np.cumsum(ordered)[:-1]
     contrast = below * below[::-1] * ((ordered.sum() - sums) / below[::-1] - sums / below) ** 2
     return np.asarray(profile > ordered[contrast.argmax()])
+
+
+def domain_borders(members: Mask, cell: Indices, other: Indices) -> tuple[Indices, Indices]:
+    """For each two domains, the cells that they share, and the contacts between their other cells.
+
+    `members` is domains by cells, and `cell[k]` touches `other[k]`.
+    """
+    only = members[:, None, :] & ~members[None, :, :]
+    one_way = (only[:, :, cell] & only.transpose(1, 0, 2)[:, :, other]).sum(axis=2)
+    return members.astype(np.int64) @ members.T, one_way + one_way.T

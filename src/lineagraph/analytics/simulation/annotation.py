@@ -1,0 +1,83 @@
+"""Made-up genes, pathways and expression that fit the simulated screen.
+
+Each pathway has a ligand in one sublineage, and a receptor with four transducers in another. The ligand of Notch is
+in P2 and its receptor in AB. Wnt holds the screen's `fate` genes. The gene hub-1 links Wnt, Notch and Ephrin.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations, cycle
+
+import numpy as np
+import pandas as pd
+
+from lineagraph.analytics.simulation.screen import REPORTERS
+from lineagraph.model.names import name_of
+
+HUB, LINKED_BY_HUB = "hub-1", ("Wnt", "Notch", "Ephrin")
+WITHOUT_GENES = "Jak-STAT"
+
+_SENDERS_AND_RECEIVERS = [("110", "10"), ("11", "0"), ("100", "00"), ("010", "011"), ("101", "100"), ("00", "01")]
+_REPORTERS_OF = {
+    "Wnt": ("gut-1", "mes-0", "tail-1"),
+    "Notch": ("head-1", "left-1", "right-1"),
+    "TGF-beta": ("myo-0", "skin-1"),
+    "Ephrin": ("head-1", "skin-1"),
+    "ECM-receptor": ("myo-0",),
+}
+_KNOCK_DOWNS_OF = {"Wnt": "fate-", "mTOR": "slow-", "Hippo": "stop-"}
+_TRANSDUCERS, _BYSTANDERS = 4, 100
+# The first that fits gives a terminal cell its name, and the words that a parts list uses for its tissue.
+_TISSUES = (
+    (REPORTERS["gut-1"], "int", "Intestinal cell"),
+    (REPORTERS["myo-0"], "mus", "Body wall muscle"),
+    (REPORTERS["skin-1"], "hyp", "Hypodermis"),
+    (REPORTERS["mes-0"], "pha", "Pharyngeal cell"),
+    (("1111",), "germ", "Germ line"),
+    (("",), "neu", "Neuron"),
+)
+
+
+def parts_list(paths: Sequence[str]) -> pd.DataFrame:
+    """A name, a lineage and a description for each of the cells that have no daughter among `paths`."""
+    rows = []
+    for number, path in enumerate(sorted(set(paths) - {path[:-1] for path in paths}), 1):
+        stem, tissue = next((stem, tissue) for roots, stem, tissue in _TISSUES if path.startswith(roots))
+        rows.append((f"{stem}{number}", name_of(path), f"{tissue} (simulated)"))
+    return pd.DataFrame(rows)
+
+
+class Genome:
+    """The genes of the pathways at `positions`, those of the screen, and bystanders."""
+
+    def __init__(self, positions: Sequence[str], knocked_down: Sequence[str]) -> None:
+        self._own: dict[str, list[str]] = {}
+        self._roots: dict[str, tuple[str, ...]] = dict(REPORTERS)
+        self.members: dict[str, list[str]] = {}
+        named = [name for name in positions if name != WITHOUT_GENES]
+        for number, (name, (sender, receiver)) in enumerate(zip(named, cycle(_SENDERS_AND_RECEIVERS)), 1):
+            inside = [f"rec-{number}", *(f"sig-{10 * number + step}" for step in range(_TRANSDUCERS))]
+            self._own[name] = [f"lig-{number}", *inside]
+            self._roots |= {f"lig-{number}": (sender,)} | dict.fromkeys(inside, (receiver,))
+            lost = [gene for gene in knocked_down if name in _KNOCK_DOWNS_OF and gene.startswith(_KNOCK_DOWNS_OF[name])]
+            self.members[name] = [*self._own[name], *_REPORTERS_OF.get(name, ()), *lost]
+        self._bystanders = [f"misc-{number + 1}" for number in range(_BYSTANDERS)]
+        self.genes = [*self._roots, HUB, *knocked_down, *self._bystanders]
+
+    def ligands(self) -> pd.DataFrame:
+        rows = [(ligand, receptor, name) for name, (ligand, receptor, *_) in self._own.items()]
+        return pd.DataFrame(rows, columns=["ligand", "receptor", "pathway"])
+
+    def interactions(self, rng: np.random.Generator) -> pd.DataFrame:
+        pairs = [pair for genes in self._own.values() for pair in combinations(genes, 2)]
+        pairs += [(HUB, gene) for name in LINKED_BY_HUB for gene in self._own[name]]
+        pairs += [
+            (gene, str(other)) for gene in self._bystanders for other in rng.choice(self.genes, 2) if other != gene
+        ]
+        return pd.DataFrame(pairs, columns=["gene1", "gene2"]).assign(score=rng.integers(700, 1000, len(pairs)))
+
+    def expression(self, paths: Sequence[str], rng: np.random.Generator) -> pd.DataFrame:
+        """Genes by cells. A gene with no sublineage of its own is on in a tenth of the cells, at random."""
+        is_on = rng.random((len(self.genes), len(paths))) < 0.1
+        is_on[: len(self._roots)] = [[path.startswith(roots) for path in paths] for roots in self._roots.values()]
+        levels = np.where(is_on, 1 + rng.lognormal(4, 0.5, is_on.shape), 0).round(1)
+        return pd.DataFrame(levels, pd.Index(self.genes, name="gene"), list(map(name_of, paths)))

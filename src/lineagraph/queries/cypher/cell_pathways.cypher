@@ -1,0 +1,16 @@
+// The panel's pathways in one cell, or in its whole sublineage: in how many cells each was assayed and is present.
+// :param {result: 'default', path: '01', sublineage: false, dataset: null}
+MATCH (r:Run {analysis: 'barcodes', result: $result})
+MATCH (c:CanonicalCell)
+WHERE c.path = $path OR ($sublineage AND c.path STARTS WITH $path)
+MATCH (c)-[:HAS_BARCODE]->(b:Barcode)
+WHERE b.result = $result AND ($dataset IS NULL OR b.dataset = $dataset)
+WITH r.positions AS positions, b.dataset AS dataset, b.barcode AS barcode, b.scores AS scores
+UNWIND range(0, size(positions) - 1) AS i
+WITH dataset, i, positions[i] AS pathway, CASE WHEN substring(barcode, i, 1) <> '?' THEN scores[i] END AS score
+WITH dataset, i, pathway, count(score) AS assayed_cells, sum(CASE WHEN score > 0 THEN 1 ELSE 0 END) AS present_cells,
+     round(avg(score), 4) AS score
+ORDER BY dataset, i
+RETURN dataset, pathway,
+       CASE WHEN present_cells > 0 THEN 'present' WHEN assayed_cells > 0 THEN 'absent' ELSE 'not assayed' END AS state,
+       present_cells, assayed_cells, score

@@ -1,0 +1,4 @@
+// The loaded tables of expression, with the cells that each covers.
+MATCH (s:ExpressionSet)
+RETURN s.id AS dataset, s.unit AS unit, s.cells AS cells
+ORDER BY dataset

@@ -1,0 +1,6 @@
+// The pathways with an id or a name, in any letter case. Those of a barcode panel have a result.
+// :param {name: 'Signaling by WNT'}
+MATCH (p:Pathway)
+WHERE toLower(p.id) = toLower($name) OR toLower(p.name) = toLower($name)
+RETURN p.id AS id, p.result AS result, p.ids AS ids
+ORDER BY id

@@ -1,0 +1,6 @@
+// The genes of the loaded pathways with these ids, inherited ones included.
+// :param {pathways: ['R-CEL-195721']}
+UNWIND $pathways AS id
+MATCH (p:Pathway {id: id})<-[:IN_PATHWAY]-(g:Gene)
+RETURN DISTINCT id AS pathway, g.id AS gene, g.name AS name
+ORDER BY pathway, gene

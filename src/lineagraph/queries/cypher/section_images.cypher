@@ -1,0 +1,5 @@
+// The principal images, or the domains' mean images: all sections end to end. -999 is outside the embryo.
+// :param {result: 'default', kind: 'domain'}
+MATCH (i:SectionImage {result: $result, kind: $kind})
+RETURN i.number AS number, i.pixels AS pixels
+ORDER BY number
