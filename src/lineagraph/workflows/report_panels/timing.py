@@ -1,13 +1,15 @@
 """The panels on timing: the lineage tree, clusters, transformations and defects."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import means
-from lineagraph.analytics.timing.clusters import metric_rows
+from lineagraph.analytics.timing.clusters import condensed_distances
 from lineagraph.analytics.timing.distances import evenly_spaced
 from lineagraph.model.lineages import Floats, Lineages
 from lineagraph.model.names import lineage_order, name_of
@@ -79,7 +81,7 @@ def heat_map(store: Recorder, result: str) -> Data | None:
     lineages = store.once(all_lineages)
     lineages = lineages.of_embryos(pd.Index(lineages.embryos).get_indexer(pd.Index(shown["embryo"])))
     clocks = shown["clock"].to_numpy(dtype=float)[:, None] if settings["remove_clock"] else 1
-    distances = metric_rows(lineages.present, lineages.cycle / clocks, settings["metric"])
+    distances = squareform(condensed_distances(replace(lineages, cycle=lineages.cycle / clocks), settings["metric"]))
     largest = float(np.fmax.reduce(distances, axis=None, initial=0)) or 1.0
     shades = np.nan_to_num((distances / largest * _SHADES).round(), nan=_SHADES + 1).astype(np.uint8)
     leaves = np.arange(len(tree["merge_height"]) + 1)
