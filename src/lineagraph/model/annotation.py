@@ -1,8 +1,9 @@
 """Defaults and limits for genes, pathways and expression."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 BarcodeKind = Literal["domain", "cell", "tissue"]
+BARCODE_KINDS: tuple[BarcodeKind, ...] = get_args(BarcodeKind)
 
 PRESENT, ABSENT, NOT_ASSAYED = "1", "0", "?"
 
@@ -12,6 +13,8 @@ LINEAGE_COLLECTION = "lineage"  # the tissues of `load lineage`
 WORM_TAXON = "6239"
 EXPRESSED_FROM = 1.0  # one RPKM, TPM or count, and "on" in a table of 0 and 1
 FAINTEST_SCORE = 1e-4  # a position that is present never rounds to 0
+FALSE_DISCOVERY_RATE = 0.05
+HUBS_DRAWN = 30
 CONTACT_SUPPORT = 0.5
 LEAST_RESOLVED_SHARE = 0.2
 

@@ -14,6 +14,7 @@ from matplotlib.patches import Patch
 
 from lineagraph.model.lineages import Floats
 from lineagraph.model.timing import Call
+from lineagraph.views.dendrograms import dendrogram_lines
 from lineagraph.views.figures import COLORS, MUTED
 
 _MOST_LABELS = 90
@@ -32,7 +33,7 @@ def draw_clusters(members: pd.DataFrame, matrix: pd.DataFrame, merges: Floats, c
     tree, clusters, conditions, clocks, heat = panels
     count = max(len(merges) + 1, len(members))
 
-    tree.add_collection(LineCollection(_dendrogram(merges), colors="#333333", linewidths=0.7))
+    tree.add_collection(LineCollection(dendrogram_lines(merges), colors="#333333", linewidths=0.7))
     tree.axhline(cut, color=COLORS[1], linestyle="--", linewidth=0.8)
     tree.set(ylim=(0, 1.05 * max(merges[:, 2].max(), 1e-9)), ylabel="height")
     for number, leaves in members.groupby("cluster")["leaf"]:
@@ -68,16 +69,6 @@ def draw_clusters(members: pd.DataFrame, matrix: pd.DataFrame, merges: Floats, c
     if count <= _MOST_LABELS:
         heat.set_yticks(members["leaf"], members["embryo"], size=min(8, 420 / count))
     return figure
-
-
-def _dendrogram(merges: Floats) -> list[list[tuple[float, float]]]:
-    tops = [(float(leaf), 0.0) for leaf in range(len(merges) + 1)]
-    links = []
-    for left, right, height in merges:
-        a, b = tops[int(left)], tops[int(right)]
-        links.append([a, (a[0], height), (b[0], height), b])
-        tops.append(((a[0] + b[0]) / 2, height))
-    return links
 
 
 def draw_sublineages(matrices: dict[str, pd.DataFrame], label: str, *, ratios: bool = False) -> Figure:

@@ -69,6 +69,16 @@ def barcode_tree(score: Floats) -> Floats:
     return np.asarray(hierarchy.linkage(np.concatenate(distances), "average"), dtype=float)
 
 
+def ordered_merges(score: Floats) -> tuple[Indices, Floats]:
+    """The order of the tree's leaves, and its rows of left, right and height, with the leaves numbered in it."""
+    if len(score) < 2:
+        return np.arange(len(score)), np.empty((0, 3))
+    tree = barcode_tree(score)
+    order = hierarchy.leaves_list(tree).astype(np.int64)
+    renumbered = np.concatenate([np.argsort(order), np.arange(len(score), 2 * len(score))])
+    return order, np.column_stack([renumbered[tree[:, :2].astype(int)], tree[:, 2]])
+
+
 def cluster_barcodes(score: Floats) -> tuple[Indices, Indices]:
     """Each barcode's cluster from 1, cut at the tree's widest gap, and its place from 0 among the tree's leaves."""
     if len(score) < 2:

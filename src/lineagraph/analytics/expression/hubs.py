@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.analytics.expression.enrichment import enrichment_p, false_discovery_rates
-
-FALSE_DISCOVERY_RATE = 0.05
+from lineagraph.model.annotation import FALSE_DISCOVERY_RATE
 
 
 def find_hubs(interactions: Iterable[tuple[str, str]], pathways: Mapping[str, Collection[str]]) -> pd.DataFrame:

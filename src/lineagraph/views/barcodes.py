@@ -1,0 +1,65 @@
+"""Pathway barcodes beside their dendrogram."""
+
+from collections.abc import Sequence
+
+import matplotlib
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
+
+from lineagraph.model.annotation import FALSE_DISCOVERY_RATE
+from lineagraph.model.lineages import Floats
+from lineagraph.views.dendrograms import dendrogram_lines
+from lineagraph.views.figures import COLORS, MUTED
+
+_MOST_LABELS = 80
+_NOT_ASSAYED = {"facecolor": "#E6E6E6", "edgecolor": MUTED, "hatch": "////", "linewidth": 0}
+
+
+def draw_barcodes(
+    labels: Sequence[str], pathways: Sequence[str], score: Floats, q: Floats, merges: Floats, title: str
+) -> Figure:
+    """A row a barcode, in the order of the leaves of `merges`. A score of 0 is absent, and NaN not assayed."""
+    rows, columns = score.shape
+    figure = Figure(figsize=(5 + 0.3 * columns, 2.6 + 0.2 * min(rows, _MOST_LABELS * 0.7)))
+    tree, grid = figure.subplots(1, 2, sharey=True, width_ratios=[1.3, 0.3 * columns])
+    tree.add_collection(
+        LineCollection([np.fliplr(line) for line in dendrogram_lines(merges)], colors="#333333", lw=0.7)
+    )
+    tree.set(xlim=(1.03 * merges[:, 2].max(initial=1e-9), 0), xlabel="distance")
+    tree.spines["left"].set_visible(False)
+    tree.tick_params(left=False, labelleft=False)
+
+    # The faintest score is still clearly colored, so that present never looks like absent.
+    shades = ListedColormap(matplotlib.colormaps["Blues"](np.linspace(0.3, 1, 128)))
+    shades = shades.with_extremes(under="white", bad=(0, 0, 0, 0))
+    top = np.nanmax(score, initial=1e-3)
+    grid.add_patch(Rectangle((-0.5, -0.5), columns, rows, zorder=-1, **_NOT_ASSAYED))  # type: ignore[arg-type]
+    shown = np.where(score == 0, -1, score)
+    image = grid.imshow(shown, shades, PowerNorm(0.5, 0, top), aspect="auto", interpolation="nearest")
+    few = rows <= _MOST_LABELS
+    dot = {"linestyle": "", "marker": "o", "color": COLORS[4]}
+    grid.plot(*np.nonzero(q <= FALSE_DISCOVERY_RATE)[::-1], markersize=3.5 if few else 1, **dot)  # type: ignore[arg-type]
+    grid.vlines(np.arange(columns + 1) - 0.5, -0.5, rows - 0.5, color="#DDDDDD", linewidth=0.6)
+    if few:
+        grid.hlines(np.arange(rows + 1) - 0.5, -0.5, columns - 0.5, color="#DDDDDD", linewidth=0.6)
+    step = -(-rows // _MOST_LABELS)
+    grid.set_yticks(range(0, rows, step), labels[::step], size=8 if rows <= 50 else 6.5)
+    grid.set_xticks(range(columns), pathways, rotation=50, ha="left", rotation_mode="anchor")
+    grid.tick_params(length=0, labelright=True, labelleft=False, labeltop=True, labelbottom=False)
+    grid.tick_params(axis="y", labelsize=8 if rows <= 50 else 6.5)
+    grid.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
+    grid.spines[:].set_visible(False)
+    figure.colorbar(image, ax=grid, label="score, where present", location="bottom", fraction=0.03, aspect=30, pad=0.02)
+    keys = {
+        "present": Patch(facecolor=shades(0.5)),
+        "absent": Patch(facecolor="white", edgecolor=MUTED),
+        "not assayed": Patch(**_NOT_ASSAYED),  # type: ignore[arg-type]
+        f"enriched (q ≤ {FALSE_DISCOVERY_RATE})": Line2D([], [], markersize=3.5, **dot),  # type: ignore[arg-type]
+    }
+    figure.legend(list(keys.values()), list(keys), loc="outside lower center", ncols=4)
+    figure.suptitle(title if few else f"{title} (one in {step} is named)")
+    return figure

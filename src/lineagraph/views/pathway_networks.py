@@ -1,0 +1,73 @@
+"""The network of domains that share pathways, and that of the genes that link pathways."""
+
+from collections.abc import Mapping
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from lineagraph.model.lineages import Floats
+from lineagraph.views.figures import COLORS, MUTED
+
+_PALETTE = [color for color in COLORS if color != "#000000"]
+_BETWEEN_STRANDS = 0.012
+
+
+def _canvas(width: float, height: float, title: str) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, height))
+    figure.suptitle(title)
+    axes = figure.subplots()
+    axes.set_axis_off()
+    return figure, axes
+
+
+def draw_domain_network(labels: Mapping[int, str], links: pd.DataFrame, title: str) -> Figure:
+    """The domains on a ring, with a strand for each pathway that two share: solid if they touch, and else dotted.
+
+    `links` has the columns domain, other, pathways and touching.
+    """
+    figure, axes = _canvas(9, 8, title)
+    place: dict[int, Floats] = nx.circular_layout(list(labels))
+    pathways = links["pathways"].explode().value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+    colors = dict(zip(pathways, _PALETTE, strict=False))
+    for domain, other, shared, touching in links[["domain", "other", "pathways", "touching"]].to_numpy():
+        ends = np.array([place[domain], place[other]])
+        along = (ends[1] - ends[0]) / np.linalg.norm(ends[1] - ends[0])
+        for strand, pathway in enumerate(shared):
+            shift = _BETWEEN_STRANDS * (strand - (len(shared) - 1) / 2) * np.array([-along[1], along[0]])
+            line = "-" if touching else ":"
+            axes.plot(*(ends + shift).T, line, color=colors.get(pathway, MUTED), linewidth=1.2, zorder=1)
+    for domain, (x, y) in place.items():
+        axes.scatter(x, y, 420, "white", edgecolors="#333333", zorder=2)
+        axes.text(x, y, str(domain), ha="center", va="center")
+        side = "left" if x > 0.2 else "right" if x < -0.2 else "center"
+        axes.text(1.1 * x, 1.13 * y, labels[domain], ha=side, va="center", size=8)
+    axes.set(aspect="equal", xlim=(-1.5, 1.5), ylim=(-1.25, 1.25))
+    if len(pathways) > len(colors):
+        colors["others"] = MUTED
+    keys = [*(Patch(color=c) for c in colors.values()), *(Line2D([], [], linestyle=s, color="#333333") for s in "-:")]
+    figure.legend(keys, [*colors, "the domains touch", "they lie apart"], loc="outside lower center", ncols=5)
+    return figure
+
+
+def draw_hubs(links: pd.DataFrame, title: str) -> Figure:
+    """Pathways and the hub genes between them. `links` has the columns gene, pathway and neighbors."""
+    figure, axes = _canvas(10, 8, title)
+    network: nx.Graph[tuple[str, str]] = nx.Graph()
+    network.add_edges_from((("gene", gene), ("pathway", name)) for gene, name in links[["gene", "pathway"]].to_numpy())
+    place = nx.kamada_kawai_layout(network) if nx.is_connected(network) else nx.spring_layout(network, k=0.6, seed=0)
+    colors = {name: _PALETTE[number % len(_PALETTE)] for number, name in enumerate(links["pathway"].unique())}
+    for gene, pathway, neighbors in links[["gene", "pathway", "neighbors"]].to_numpy():
+        ends = np.array([place["gene", gene], place["pathway", pathway]])
+        axes.plot(*ends.T, color=colors[pathway], linewidth=0.35 * np.sqrt(neighbors), alpha=0.6, zorder=1)
+    for (kind, name), (x, y) in place.items():
+        fill, ink = (colors[name], "white") if kind == "pathway" else ("#FFF1DC", "black")
+        box = {"boxstyle": "round", "facecolor": fill, "edgecolor": "none" if kind == "pathway" else MUTED}
+        axes.text(x, y, name, color=ink, size=11 if kind == "pathway" else 7, ha="center", va="center", bbox=box)
+    axes.margins(0.08)
+    figure.supxlabel("A wider line stands for more of the gene's partners in that pathway.", size=8)
+    return figure
