@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-neo4j lint bench neo4j
+.PHONY: demo test test-neo4j lint docs bench neo4j
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -30,6 +30,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate.py
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks

@@ -1,0 +1,89 @@
+"""Rewrite the part of each reference page that comes from the code: `make docs`."""
+
+import inspect
+from pathlib import Path
+
+import typer
+
+import lineagraph
+from lineagraph.cli import app
+from lineagraph.graphdb.schema import declared
+from lineagraph.queries.catalog import named_queries
+
+MARK = "<!-- Everything below is written by `make docs`. -->\n"
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
+
+
+def commands(group=None, words=()):
+    """The words and the definition of each command, in alphabetical order."""
+    for name, command in sorted((group or typer.main.get_command(app)).commands.items()):
+        if hasattr(command, "commands"):
+            yield from commands(command, (*words, name))
+        else:
+            yield (*words, name), command
+
+
+def option_row(option):
+    if option.param_type_name == "argument":
+        name = option.metavar or option.name.upper()
+    elif option.is_flag:
+        name = " / ".join([*option.opts, *option.secondary_opts])
+    else:
+        value = option.metavar or "|".join(getattr(option.type, "choices", ())) or "VALUE"
+        name = f"{', '.join(option.opts)} {value}"
+    is_shown = option.default is not None and option.default is not False
+    return f"`{name}`", option.help or "", f"`{option.default}`" if is_shown else ""
+
+
+def command_line():
+    for words, command in commands():
+        yield f"## {' '.join(words)}"
+        yield inspect.cleandoc(command.help)
+        if options := [option for option in command.params if option.name != "format"]:
+            yield table(["Argument or option", "Meaning", "Default"], map(option_row, options))
+
+
+def named_query_list():
+    rows = [(f"`{query.name}`", query.usage, query.summary) for query in named_queries().values()]
+    yield table(["Query", "Parameters", "Answer"], rows)
+
+
+def signature(name, function):
+    parameters = [p.replace(annotation=p.empty) for p in inspect.signature(function).parameters.values()]
+    return f"`{name}{inspect.Signature([p for p in parameters if p.name != 'store'])}`"
+
+
+def python_api():
+    functions = {name: getattr(lineagraph, name) for name in lineagraph.__all__ if name.islower()}
+    methods = {name: job for name, job in vars(lineagraph.Graph).items() if inspect.isfunction(job)}
+    methods = {name: job for name, job in methods.items() if name not in named_queries()}
+    for title, jobs in (("Functions of `lineagraph`", functions), ("Methods of a graph", methods)):
+        yield f"## {title}"
+        for name, job in jobs.items():
+            yield f"{signature(name, job)}\\\n{inspect.getdoc(job).splitlines()[0]}"
+
+
+def schema():
+    yield "## All labels"
+    labels = sorted(declared().labels.items())
+    yield table(["Label", "Key", "Meaning"], [(f"`{name}`", f"`{label.key}`", label.about) for name, label in labels])
+    yield "## All edge types"
+    yield table(["Type", "Joins"], [(f"`{name}`", about) for name, about in sorted(declared().relationships.items())])
+
+
+def pages():
+    """Each page's path, and the text that it should have."""
+    parts = {"cli": command_line, "queries": named_query_list, "python": python_api, "data-model": schema}
+    for name, blocks in parts.items():
+        path = Path(__file__).with_name(f"{name}.md")
+        written = path.read_text(encoding="utf-8").partition(MARK)[0]
+        yield path, written + MARK + "\n" + "\n\n".join(blocks()) + "\n"
+
+
+if __name__ == "__main__":
+    for path, text in pages():
+        path.write_text(text, encoding="utf-8")
