@@ -2,6 +2,7 @@
 
 import inspect
 from pathlib import Path
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import typer
 
@@ -27,13 +28,19 @@ def commands(group=None, words=()):
             yield (*words, name), command
 
 
-def option_row(option):
+def choices(annotation):
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return [choice for part in get_args(annotation) for choice in choices(part)]
+
+
+def option_row(command, option):
     if option.param_type_name == "argument":
         name = option.metavar or option.name.upper()
     elif option.is_flag:
         name = " / ".join([*option.opts, *option.secondary_opts])
     else:
-        value = option.metavar or "|".join(getattr(option.type, "choices", ())) or "VALUE"
+        value = option.metavar or "|".join(choices(get_type_hints(command.callback)[option.name])) or "VALUE"
         name = f"{', '.join(option.opts)} {value}"
     is_shown = option.default is not None and option.default is not False
     return f"`{name}`", option.help or "", f"`{option.default}`" if is_shown else ""
@@ -44,7 +51,7 @@ def command_line():
         yield f"## {' '.join(words)}"
         yield inspect.cleandoc(command.help)
         if options := [option for option in command.params if option.name != "format"]:
-            yield table(["Argument or option", "Meaning", "Default"], map(option_row, options))
+            yield table(["Argument or option", "Meaning", "Default"], [option_row(command, each) for each in options])
 
 
 def named_query_list():

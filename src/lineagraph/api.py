@@ -1,6 +1,7 @@
 """The Python API: each job of the command line, and each named query, as a method of an open graph."""
 
 from lineagraph.graphdb.store import Store
+from lineagraph.queries.barcodes import barcode_positions, barcodes, cell_pathways, domain_network, pathway_hubs
 from lineagraph.queries.clusters import birth_comparison, cluster_members, clusters
 from lineagraph.queries.contacts import (
     canonical_contacts,
@@ -10,6 +11,7 @@ from lineagraph.queries.contacts import (
     sublineage_contacts,
 )
 from lineagraph.queries.defects import embryo_defects, gene_defects, group_defects
+from lineagraph.queries.domains import domain_cells, domain_genes, domains
 from lineagraph.queries.embryos import embryos, findings, nearest_embryos
 from lineagraph.queries.explanations import explain_distance
 from lineagraph.queries.fates import cell_fates
@@ -23,7 +25,15 @@ from lineagraph.queries.lineage import (
     subtree,
 )
 from lineagraph.queries.notes import notes, retired
+from lineagraph.queries.pathways import (
+    pathway_expression,
+    pathway_members,
+    pathway_timing,
+    pathway_transformations,
+    pathways,
+)
 from lineagraph.queries.reference import alignments, position_defects, reference_positions
+from lineagraph.queries.signaling import neighbor_ligands, signals_from, signals_to
 from lineagraph.queries.sublineages import sublineage_distances, sublineage_tests
 from lineagraph.queries.transformations import known_transformations, shuffle_tests, sublineage_calls, transformations
 from lineagraph.queries.tree_samples import peak_sets
@@ -38,6 +48,7 @@ from lineagraph.queries.trees import (
     trees,
 )
 from lineagraph.workflows.backup import backup, restore
+from lineagraph.workflows.barcodes import analyze_barcodes
 from lineagraph.workflows.births import analyze_births
 from lineagraph.workflows.check import check
 from lineagraph.workflows.clusters import analyze_clusters
@@ -45,9 +56,11 @@ from lineagraph.workflows.contacts import analyze_contacts
 from lineagraph.workflows.defects import analyze_defects
 from lineagraph.workflows.demo import demo
 from lineagraph.workflows.distances import analyze_distances
+from lineagraph.workflows.domains import analyze_domains
 from lineagraph.workflows.export import export_anndata, export_geff, export_graphml, export_networkx, export_newick
 from lineagraph.workflows.fetch import fetch
 from lineagraph.workflows.info import info, runs
+from lineagraph.workflows.load_contacts import load_contacts
 from lineagraph.workflows.load_embryos import load_embryos
 from lineagraph.workflows.load_expression import load_expression
 from lineagraph.workflows.load_fates import load_fates
@@ -58,6 +71,7 @@ from lineagraph.workflows.load_peaks import load_matrix, load_peaks
 from lineagraph.workflows.load_transformations import load_transformations
 from lineagraph.workflows.notes import add_note, exclude, swap, undo_note
 from lineagraph.workflows.plot_lineage import plot_lineage, plot_pair
+from lineagraph.workflows.plot_space import plot_embryo, plot_positions, plot_sections, plot_series, plot_tissue
 from lineagraph.workflows.plot_timing import (
     plot_clusters,
     plot_defects,
@@ -70,8 +84,11 @@ from lineagraph.workflows.positions import analyze_positions
 from lineagraph.workflows.query import query
 from lineagraph.workflows.reference import analyze_reference, export_reference
 from lineagraph.workflows.remove import remove
+from lineagraph.workflows.report import report
 from lineagraph.workflows.serve import serve
+from lineagraph.workflows.signaling import analyze_signaling
 from lineagraph.workflows.simulate import simulate
+from lineagraph.workflows.simulate_annotation import load_simulated_annotation
 from lineagraph.workflows.sublineages import analyze_sublineages
 from lineagraph.workflows.transformations import analyze_transformations
 from lineagraph.workflows.tree_outputs import plot_tree, plot_tree_pca, tree_newick
@@ -89,6 +106,7 @@ class Graph(Store):
     remove = remove
     query = query
     backup = backup
+    report = report
     demo = demo
     add_note = add_note
     exclude = exclude
@@ -96,6 +114,7 @@ class Graph(Store):
     undo_note = undo_note
 
     load_aliases = load_aliases
+    load_contacts = load_contacts
     load_embryos = load_embryos
     load_expression = load_expression
     load_fates = load_fates
@@ -106,26 +125,35 @@ class Graph(Store):
     load_matrix = load_matrix
     load_pathways = load_pathways
     load_peaks = load_peaks
+    load_simulated_annotation = load_simulated_annotation
     load_transformations = load_transformations
 
+    analyze_barcodes = analyze_barcodes
     analyze_births = analyze_births
     analyze_clusters = analyze_clusters
     analyze_contacts = analyze_contacts
     analyze_defects = analyze_defects
     analyze_distances = analyze_distances
+    analyze_domains = analyze_domains
     analyze_expression = analyze_expression
     analyze_positions = analyze_positions
     analyze_reference = analyze_reference
+    analyze_signaling = analyze_signaling
     analyze_sublineages = analyze_sublineages
     analyze_transformations = analyze_transformations
     analyze_tree = analyze_tree
 
     plot_clusters = plot_clusters
     plot_defects = plot_defects
+    plot_embryo = plot_embryo
     plot_lineage = plot_lineage
     plot_neighbors = plot_neighbors
     plot_pair = plot_pair
+    plot_positions = plot_positions
+    plot_sections = plot_sections
+    plot_series = plot_series
     plot_sublineages = plot_sublineages
+    plot_tissue = plot_tissue
     plot_transformations = plot_transformations
     plot_tree = plot_tree
     plot_tree_pca = plot_tree_pca
@@ -144,11 +172,14 @@ class Graph(Store):
     ancestors = ancestors
     annotation_findings = annotation_findings
     annotations = annotations
+    barcode_positions = barcode_positions
+    barcodes = barcodes
     birth_comparison = birth_comparison
     canonical_contacts = canonical_contacts
     cell_across_embryos = cell_across_embryos
     cell_fates = cell_fates
     cell_neighbors = cell_neighbors
+    cell_pathways = cell_pathways
     cells_alive = cells_alive
     clade_markers = clade_markers
     cluster_members = cluster_members
@@ -156,6 +187,10 @@ class Graph(Store):
     common_ancestor = common_ancestor
     compare_trees = compare_trees
     contact_changes = contact_changes
+    domain_cells = domain_cells
+    domain_genes = domain_genes
+    domain_network = domain_network
+    domains = domains
     embryo_defects = embryo_defects
     embryo_neighbors = embryo_neighbors
     embryos = embryos
@@ -166,7 +201,14 @@ class Graph(Store):
     group_defects = group_defects
     known_transformations = known_transformations
     nearest_embryos = nearest_embryos
+    neighbor_ligands = neighbor_ligands
     notes = notes
+    pathway_expression = pathway_expression
+    pathway_hubs = pathway_hubs
+    pathway_members = pathway_members
+    pathway_timing = pathway_timing
+    pathway_transformations = pathway_transformations
+    pathways = pathways
     peak_sets = peak_sets
     position_defects = position_defects
     pure_clades = pure_clades
@@ -174,6 +216,8 @@ class Graph(Store):
     relatives = relatives
     retired = retired
     shuffle_tests = shuffle_tests
+    signals_from = signals_from
+    signals_to = signals_to
     smallest_clade = smallest_clade
     sublineage_calls = sublineage_calls
     sublineage_contacts = sublineage_contacts

@@ -24,7 +24,11 @@ DAMAGE = [
     ("runs_have_their_nodes", "MATCH (r:Run) SET r.node_count = 1", "distances-"),
     ("runs_have_their_edges", f"{PAIR} DELETE d", "distances-"),
     ("runs_have_their_edges", "MATCH (r:Run) DETACH DELETE r", "distances-"),
-    ("distances_are_stored_once", f"{PAIR} CREATE (b)-[:DISTANCE {{run: d.run, result: d.result}}]->(a)", "one and two"),
+    (
+        "distances_are_stored_once",
+        f"{PAIR} CREATE (b)-[:DISTANCE {{run: d.run, result: d.result}}]->(a)",
+        "one and two",
+    ),
 ]
 
 

@@ -102,7 +102,7 @@ class Run:
             "embryo": self.embryo,
             "parameters": json.dumps(self._parameters, default=str, sort_keys=True),
             "version": version("lineagraph"),
-            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "finished": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "stale": outdated or _reads_stale_run(tx, self._inputs),
             "inputs": [topic_text(topic) for topic in self._inputs],
             "output": topic_text(topic),
@@ -119,8 +119,20 @@ class Run:
         rows = output.rows.assign(run=self.id, result=self.result)
         if isinstance(output, Nodes):
             bulk.create_nodes(tx, output.label, rows)
+            _reattach_notes(tx, output.label)
         else:
             bulk.create_edges(tx, output.start, output.kind, output.end, rows)
+
+
+def _reattach_notes(tx: Transaction, label: str) -> None:
+    """A note on a derived node, such as a panel's pathway, passes to the node that takes its place."""
+    tx.run(
+        f"""
+        MATCH (note:Note {{label: $label}}) WHERE NOT EXISTS {{ (note)-[:ABOUT]->() }}
+        MATCH (n:{label} {{{key_of(label)}: note.subject}}) CREATE (note)-[:ABOUT]->(n)
+        """,
+        {"label": label},
+    )
 
 
 def _owner(analysis: str) -> str:
