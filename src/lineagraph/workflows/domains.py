@@ -26,7 +26,7 @@ from lineagraph.queries.catalog import ask
 from lineagraph.queries.domains import domains
 from lineagraph.queries.fates import tissue_shares
 from lineagraph.queries.profiles import open_atlas
-from lineagraph.workflows.sections import QUARTERS, GeneSections, gene_sections, snapshots
+from lineagraph.workflows.sections import QUARTERS, GeneSections, Subject, gene_sections
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def analyze_domains(
         )
     axes = [axis for axis in AXES if axis in axes]
     atlas = open_atlas(store, expression)
-    (shot,) = snapshots(atlas.reference, [stage])
+    (shot,) = Subject(store, atlas.reference).snapshots([stage])
     result = result_name(
         stage=stage and shot.stage,
         expression=None if atlas.result == "default" else atlas.result,
