@@ -261,3 +261,23 @@ def test_a_mangled_file_loads_or_is_refused(tmp_path_factory, name, edits):
     with contextlib.suppress(InputError):
         records = read_embryos(path.parent if "/" in name else path, EmbryoOptions(minutes_per_frame=1.0, **SCALE))
         assert all(record.cells for record in records)
+
+
+def test_columns_of_remarks_are_not_data(tmp_path):
+    rows = [["AB", 9, 10, "checked"], ["ABa", 19, 25, ""]]
+    record = read_one(write_table(tmp_path / "DivTime.csv", ["Cell", "20081128 Sulston", "one", "Remarks"], rows))
+    assert (record.id, cycles_of(record)) == ("one", {"ABa": 15})
+    assert ("other column", "Remarks") in findings_of(record)
+
+    header, rows = ["cell_name", "time_point_expression", "Remarks"], [["ABa", "1,2,3", "checked"]]
+    assert read_one(write_table(tmp_path / "WT_1.txt", header, rows, "\t")).cells[0].signal == [1, 2, 3]
+
+
+def test_a_no_break_space_does_not_hide_a_control(tmp_path):
+    sheet = write_table(tmp_path / "sheet.csv", ["file", "condition"], [["a.csv", "wild\N{NO-BREAK SPACE}type"]])
+    assert jobs_from_sheet(sheet, EmbryoOptions())[0].options.condition == "wild type"
+
+
+def test_frames_that_a_spreadsheet_wrote_with_a_point(tmp_path):
+    (tmp_path / "TIMEa.csv").write_text("".join(f"a\t{frame}.0\t{120 * frame}.0\n" for frame in range(1, 31)))
+    assert cycles_of(read_one(write_tracks(tmp_path / "a.csv"), minutes_per_frame=None))["ABa"] == 20

@@ -38,3 +38,8 @@ def test_a_name_starts_with_its_founder(path):
 @pytest.mark.parametrize("name", ["Nuc12", "polar1", "", "P1.apa", "P5", "EMSa", "ABx", "ADAL", "M\u017fa"])
 def test_other_names_have_no_path(name):
     assert path_of(name) is None
+
+
+@pytest.mark.parametrize("typed", ["ABal.", "AB.al", " ab al ", "\uff21\uff22al"])
+def test_a_name_as_people_type_it(typed):
+    assert parse_name(typed) == ("ABal", "000")

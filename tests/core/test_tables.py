@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 
 from lineagraph import InputError
 from lineagraph.loaders.tables import has_columns, read_table
-from lineagraph.model import limits
 from tests.support.embryos import read_one, track_rows, write_tracks
 
 HEADER = ["cell", "time", "x", "y", "z", "blot"]
@@ -157,10 +156,7 @@ def test_any_bytes_are_read_or_refused(tmp_path_factory, content, suffix):
         assert read_one(path).cells
 
 
-def test_limits_are_refused_before_the_rows_are_built(tmp_path):
-    (tmp_path / "rows.csv.gz").write_bytes(gzip.compress(b"a\n" + b"1\n" * (limits.TABLE_ROWS + 1), 1))
-    with pytest.raises(InputError, match="limit of 10,000,000 rows"):
-        read_table(tmp_path / "rows.csv.gz", has_columns("a"), "a table")
-    (tmp_path / "wide.csv.gz").write_bytes(gzip.compress(b"a" + b"," * (limits.TABLE_FIELDS + 1), 1))
-    with pytest.raises(InputError, match="limit of 50,000,000 values"):
-        read_table(tmp_path / "wide.csv.gz", has_columns("a"), "a table")
+def test_a_spreadsheet_error_in_the_first_column_is_not_a_comment(tmp_path):
+    (tmp_path / "a.csv").write_text("time,cell\n1,AB\n# a remark\n#REF!,P1\n")
+    with pytest.raises(InputError, match="line 4: time is '#REF!'"):
+        read_table(tmp_path / "a.csv", has_columns("time"), "a table").numbers("time")

@@ -55,11 +55,7 @@ def text(body):
         ("plain.csv", large_file, "512 MB"),
         ("rows.csv", text(lambda: b"E,1\n" * limits.TABLE_ROWS), "10,000,000 rows"),
         ("values.csv", text(lambda: b"," * limits.TABLE_FIELDS), "50,000,000 values"),
-        (
-            "spaces.csv",
-            lambda path: path.write_bytes(b"cell time\n" + b"1 " * limits.TABLE_FIELDS),
-            "50,000,000 values",
-        ),
+        ("line.csv", text(lambda: b"1 " * limits.LINE_CHARACTERS), "20,000,000 characters"),
         ("deep.csv", text(lambda: b"AB" + b"a" * 1_000_000 + b",1\n"), "40 divisions"),
         ("cells.csv", text(lambda: b"E,1\n" + b"".join(b"Nuc%d,1\n" % n for n in range(100_000))), "100,000 cells"),
         ("frames.csv", text(lambda: b"".join(b"E,%d\n" % n for n in range(100_001))), "100,000 frames"),

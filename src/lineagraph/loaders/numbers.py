@@ -36,6 +36,10 @@ def marks_in_use(texts: Iterable[str]) -> set[str]:
     return proven
 
 
+def is_number(text: str) -> bool:
+    return any(pattern.fullmatch(_tidy(text)) for pattern in _WRITTEN_WITH.values())
+
+
 def parse_number(text: str, mark: DecimalMark) -> float | None:
     """The value of `text` under a decimal mark, or None if it is no number."""
     text = _tidy(text)

@@ -22,8 +22,9 @@ NumberedRows = Iterable[tuple[int, list[str]]]
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _LINES_ABOVE_HEADER = 100
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 
-csv.field_size_limit(2**26)
+csv.field_size_limit(limits.LINE_CHARACTERS + 1)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ def split_rows(text: str, file: Path | str, starts: Recognizer, comments: tuple[
         raise InputError(file, "is empty. Export it again, or leave it out.", 1)
     _check_size(file, max(text.count("\n"), text.count("\r")), max(map(text.count, _SEPARATORS[:-1])))
     lines = io.StringIO(text, newline="").readlines()
+    if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
+        problem = f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters. Is it a table?"
+        raise InputError(file, problem, lines.index(longest) + 1)
     best: tuple[int, int, str] | None = None
     searched = 0
     for index, line in enumerate(lines):
@@ -110,7 +114,8 @@ def _gather(rows: NumberedRows, separator: str | None, comments: tuple[str, ...]
     gathered, total = Rows([], [], separator), 0
     for number, fields in rows:
         first = fields[0].lstrip() if fields else ""
-        if (first or any(map(str.strip, fields))) and not (gathered.lines and first.startswith(comments)):
+        is_comment = first.startswith(comments) and gathered.lines and first.rstrip() not in _SPREADSHEET_ERRORS
+        if (first or any(map(str.strip, fields))) and not is_comment:
             gathered.lines.append(number)
             gathered.fields.append(fields)
             total += len(fields)

@@ -39,7 +39,8 @@ class SampleSheet:
     def text(self, column: str) -> list[str | None]:
         if self.table.find(column) is None:
             return [None] * len(self.table)
-        return [None if value in ("", "NA", "N/A", "#N/A") else value for value in self.table.text(column)]
+        values = (value.replace("\N{NO-BREAK SPACE}", " ") for value in self.table.text(column))
+        return [None if value in ("", "NA", "N/A", "#N/A") else value for value in values]
 
     def positive_numbers(self, column: str) -> list[float | None]:
         if self.table.find(column) is None:

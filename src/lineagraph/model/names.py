@@ -4,6 +4,7 @@ A path has one digit a division: 0 for the a, l or d daughter and 1 for the p, r
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 FOUNDER_PATHS = {
@@ -43,7 +44,7 @@ def parse_name(text: str) -> tuple[str, str] | None:
     >>> parse_name("abAL"), parse_name("Nuc12")
     (('ABal', '000'), None)
     """
-    match = _LINEAGE_NAME.fullmatch(text.strip())
+    match = _LINEAGE_NAME.fullmatch(unicodedata.normalize("NFKC", text).strip().removesuffix("."))
     if match is None:
         return None
     founder, letters = (match[1] or match[2]).upper(), (match[3] or "").lower()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lineagraph.loaders import files
+from lineagraph.loaders.numbers import is_number
 from lineagraph.loaders.tables import read_table
 from lineagraph.model.embryos import EmbryoOptions
 from lineagraph.model.errors import InputError
@@ -97,7 +98,7 @@ def _read_times(path: Path) -> tuple[dict[int, float], float]:
     """Each frame's minutes, and the median step."""
     table = read_table(
         path,
-        lambda fields: len(fields) >= 3 and fields[1].isdecimal() and fields[2][:1].isdecimal(),
+        lambda fields: len(fields) >= 3 and is_number(fields[1]) and is_number(fields[2]),
         "a TIME file with the fields series, frame and elapsed seconds",
         headed=False,
     )

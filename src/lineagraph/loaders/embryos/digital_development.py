@@ -88,8 +88,8 @@ def read_sightings(table: Table) -> Sightings:
 def _signal(table: Table, row: int) -> Floats:
     """The values of a row: one comma-separated field, or one field a frame."""
     fields = table.rows[row]
-    named = [key in (*CELL_COLUMNS, "average_expression", "binary_call") for key in table.keys]
-    series = [field.strip() for i, field in enumerate(fields) if i >= len(named) or not named[i]]
+    of_frames = [key in ("", _SERIES_COLUMN) or any(map(str.isdigit, key)) for key in table.keys]
+    series = [field.strip() for i, field in enumerate(fields) if i >= len(of_frames) or of_frames[i]]
     series = [field for field in series if field]
     values = [value.strip() for value in series[0].rstrip(",").split(",")] if len(series) == 1 else series
     if not values:

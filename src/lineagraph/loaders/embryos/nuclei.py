@@ -9,6 +9,7 @@ import numpy as np
 
 from lineagraph.loaders import files
 from lineagraph.loaders.embryos.sightings import Sightings, tidy_name
+from lineagraph.loaders.numbers import is_number
 from lineagraph.loaders.rows import split_rows
 from lineagraph.loaders.tables import Table
 from lineagraph.model.errors import InputError
@@ -77,7 +78,7 @@ def _members(path: Path) -> Iterator[tuple[int, str, bytes]]:
 
 
 def _read_frame(text: str, member: str) -> _Frame:
-    rows = split_rows(text, member, lambda fields: len(fields) > 2 and fields[_INDEX].isdecimal(), ("#",))
+    rows = split_rows(text, member, lambda fields: len(fields) > 2 and is_number(fields[_INDEX]), ("#",))
     if rows is None:
         raise InputError(member, "is not a nuclei file: its rows should start with an index and a status.", 1)
     table = Table(member, rows, headed=False, ragged=True)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from lineagraph.loaders.embryos.sightings import check_depth
 from lineagraph.loaders.embryos.track_tables import CELL_COLUMNS
+from lineagraph.loaders.numbers import is_number
 from lineagraph.loaders.tables import Table, has_columns
 from lineagraph.model.embryos import CellRecord, EmbryoFormat, EmbryoOptions
 from lineagraph.model.findings import Finding
 from lineagraph.model.names import lineage_order, parse_name
 
-_REFERENCE_COLUMN = re.compile(r"(\d+_)?sulston", re.IGNORECASE)
+_REFERENCE_COLUMN = re.compile(r"(\d+_)?sulston")
 _has_cell_column = has_columns(CELL_COLUMNS[:3])
 
 # A cell's name and value by its path. NaN is no value, and infinity stands for values that disagree.
@@ -43,12 +44,15 @@ def read_time_table(
     cell_column = table.keys.index(table.require(*CELL_COLUMNS))
     names = table.text(cell_column)
     columns = {i: name for i, name in enumerate(table.header) if name and i != cell_column}
-    shared = [
-        Finding(file, "reference column", name, "is Sulston's reference lineage, not an embryo")
-        for name in columns.values()
-        if _REFERENCE_COLUMN.fullmatch(name)
-    ]
-    columns = {i: name for i, name in columns.items() if not _REFERENCE_COLUMN.fullmatch(name)}
+    shared = []
+    for position, name in list(columns.items()):
+        if _REFERENCE_COLUMN.fullmatch(table.keys[position]):
+            shared.append(Finding(file, "reference column", name, "is Sulston's reference lineage, not an embryo"))
+        elif not any(map(is_number, table.text(position))):
+            shared.append(Finding(file, "other column", name, "holds no number, so it is not an embryo"))
+        else:
+            continue
+        del columns[position]
     if options.embryo and len(columns) == 1:
         columns = dict.fromkeys(columns, options.embryo)
     elif options.embryo:
