@@ -56,13 +56,13 @@ def report_path(output: Path | str) -> Path:
 
 def _panel(store: Recorder, entry: Entry, runs: pd.DataFrame) -> Panel:
     own = records(runs[runs["analysis"] == entry.analysis])
-    coloring = records(runs[runs["analysis"].isin(entry.colored_by)])
-    results = {run["result"]: [run] for run in own} if entry.analysis else {"loaded": []}
+    coloring = records(runs[runs["analysis"] == "expression"]) if entry.shows_expression else []
+    results = [(run["result"], run) for run in own] if entry.analysis else [("loaded", None)]
     views = []
-    for result, behind in results.items():
+    for result, run in results:
         data, asked = entry.read(store, result), store.take()
         if data is not None:
-            views.append(View(result, data, behind + coloring, asked))
+            views.append(View(result, data, run, coloring, asked))
     empty = "What was analyzed has since been removed." if own else entry.empty
     command = f"analyze {entry.analysis}" if entry.analysis else entry.load
     return Panel(entry.id, entry.title, entry.about, entry.widget, empty, command, views)

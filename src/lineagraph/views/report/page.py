@@ -27,17 +27,19 @@ _EXAMPLE_PARAMETERS = re.compile(r"^// :param.*\n", re.MULTILINE)
 class View:
     """One stored result, as a panel shows it.
 
-    `runs` are rows of the `runs` query, and `asked` is each statement that was run for it, with its parameters.
+    `run` is a row of the `runs` query, or None for loaded data, and `colorings` are the runs that can color it.
+    `asked` is each statement that was run for it, with its parameters.
     """
 
     result: str
     data: Mapping[str, Any]
-    runs: Sequence[Mapping[str, Any]]
+    run: Mapping[str, Any] | None
+    colorings: Sequence[Mapping[str, Any]]
     asked: Sequence[tuple[str, Mapping[str, Any]]]
 
     @property
     def stale(self) -> bool:
-        return any(run["stale"] for run in self.runs)
+        return self.run is not None and bool(self.run["stale"])
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lineagraph.model.annotation import CONTACT_SUPPORT
-from lineagraph.workflows.report_panels import space, tables, timing, trees
+from lineagraph.workflows.report_panels import barcodes, space, tables, timing, trees
 from lineagraph.workflows.report_panels.shared import Reader
 from lineagraph.workflows.report_panels.tables import result_table
 
@@ -12,7 +12,7 @@ from lineagraph.workflows.report_panels.tables import result_table
 class Entry:
     """A panel shows each result of its `analysis`; without one it shows loaded data, which `load` brings.
 
-    `colored_by` lists other analyses whose results can color it.
+    One that `shows_expression` can be colored by the results of `analyze expression`, and names those runs too.
     """
 
     id: str
@@ -21,12 +21,11 @@ class Entry:
     read: Reader
     widget: str = "table"
     analysis: str | None = None
-    colored_by: tuple[str, ...] = ()
+    shows_expression: bool = False
     empty: str = "Not analyzed yet."
     load: str | None = None
 
 
-_COLORINGS = ("expression",)
 _NO_EMBRYOS = "No embryos are loaded."
 
 SECTIONS = {
@@ -37,7 +36,7 @@ SECTIONS = {
             "Each line is a cell, from its birth down to its division.",
             timing.lineage_trees,
             widget="lineage",
-            colored_by=_COLORINGS,
+            shows_expression=True,
             empty=_NO_EMBRYOS,
             load="load embryos",
         ),
@@ -74,7 +73,15 @@ SECTIONS = {
             space.virtual_embryo,
             widget="embryo",
             analysis="reference",
-            colored_by=_COLORINGS,
+            shows_expression=True,
+        ),
+        Entry(
+            "barcodes",
+            "Pathway barcodes",
+            "Which signaling pathways have genes that are expressed.",
+            barcodes.barcode_grid,
+            widget="barcodes",
+            analysis="barcodes",
         ),
         Entry(
             "cell-types",
@@ -120,6 +127,20 @@ SECTIONS = {
             "How well pooled expression predicts where a cell is, beside random expression as a control.",
             result_table("position_scores"),
             analysis="positions",
+        ),
+        Entry(
+            "domains",
+            "Domains",
+            "Groups of reporters that shine in the same part of the embryo.",
+            result_table("domains"),
+            analysis="domains",
+        ),
+        Entry(
+            "signaling",
+            "Possible signals",
+            "A cell with a ligand beside a cell with its receptor. Expression alone does not single out the sender.",
+            result_table("strongest_signals"),
+            analysis="signaling",
         ),
     ],
     "Data": [

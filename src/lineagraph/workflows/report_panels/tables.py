@@ -20,7 +20,11 @@ def embryo_table(store: Recorder, _: str) -> Data | None:
 def finding_table(store: Recorder, _: str) -> Data | None:
     of_embryos = ask(store, "findings", embryo=None)
     of_annotation = ask(store, "annotation_findings", name=None).rename(columns={"kind": "annotation"})
-    return _if_any(pd.concat([of_embryos, of_annotation])[["embryo", "annotation", "finding"]])
+    findings = pd.concat([of_embryos, of_annotation])[["embryo", "annotation", "finding"]]
+    if findings.empty:
+        return None
+    kinds = findings["finding"].str.split(": ").str[1].value_counts()  # a finding reads "file: kind: detail"
+    return table(findings) | {"summary": " · ".join(f"{kind}: {count:,}" for kind, count in kinds.items())}
 
 
 def note_table(store: Recorder, _: str) -> Data | None:

@@ -112,6 +112,4 @@ def defect_chart(store: Recorder, result: str) -> Data | None:
     if embryos.empty:
         return None
     points = embryos[["embryo", "defective", "focus", "clock", "timing_distance", "topology_conflicts"]]
-    genes = ask(store, "gene_defects", result=result)
-    columns = ["dataset", "condition", "gene", "embryos", "penetrance", "focus", "clock", "timing_distance"]
-    return {"embryos": records(points), "genes": table(genes[[*columns, "topology_conflicts", "tree_edit"]])}
+    return {"embryos": records(points), "genes": table(ask(store, "gene_defects", result=result))}

@@ -1,10 +1,12 @@
-// A tree of samples, with branch lengths to scale and each inner branch's quartet support.
+// A tree of samples, with each inner branch's quartet support.
 
-widgets.cellTypes = (figure, data) => {
-  const [width, rowHeight, left, treeWidth] = [900, data.branches.length > 80 ? 15 : 21, 12, 520];
+const percent = (share) => String(Math.round(100 * share));
+
+/** Nodes from the top down, each with a `row`, its `depth` from the root, and its most `steps` to a leaf. */
+function layOutClades(branches) {
   const root = { depth: 0, children: [] };
-  const clades = new Map([[data.branches[0].parent, root]]);
-  const nodes = data.branches.map((branch) => {
+  const clades = new Map([[branches[0].parent, root]]);
+  const nodes = branches.map((branch) => {
     const parent = clades.get(branch.parent);
     const node = { ...branch, parent, depth: parent.depth + Math.max(branch.length ?? 1, 0), children: [] };
     parent.children.push(node);
@@ -13,22 +15,30 @@ widgets.cellTypes = (figure, data) => {
   });
   const leaves = [];
   (function place(node) {
+    if (!node.children.length) return Object.assign(node, { row: leaves.push(node), steps: 0 });
     node.children.forEach(place);
-    node.y = node.children.length ? (node.children[0].y + node.children.at(-1).y) / 2 : leaves.push(node) * rowHeight;
     const groups = new Set(node.children.map((child) => child.group));
-    if (node.children.length) node.group = groups.size === 1 ? [...groups][0] : null;
+    node.group = groups.size === 1 ? [...groups][0] : null;
+    node.row = (node.children[0].row + node.children.at(-1).row) / 2;
+    node.steps = 1 + largest(node.children.map((child) => child.steps));
   })(root);
+  return { root, nodes, leaves };
+}
 
-  const deepest = largest(nodes.map((node) => node.depth)) || 1;
-  const toX = (depth) => left + (depth / deepest) * treeWidth;
-  const groups = distinct(leaves.map((leaf) => leaf.group)).sort(inOrder);
-  const scale = categoryScale("Group", groups);
+function drawClades({ root, nodes, leaves }, scale, toScale, sought) {
+  const [width, left, rowHeight] = [820, 12, leaves.length > 40 ? 16 : 22];
+  const depthOf = (node) => (toScale ? node.depth : root.steps - node.steps);
+  const deepest = largest(leaves.map(depthOf)) || 1;
+  const nameOf = (leaf) => shorten(leaf.sample, 32);
+  const remark = (leaf) => [leaf.description && shorten(leaf.description, 36), leaf.rogue && "(rogue)"].filter(Boolean).join(" ");
+  const room = (leaf) => width - left - 24 - 7 * (nameOf(leaf).length + remark(leaf).length);
+  const pixels = smallest(leaves.map((leaf) => room(leaf) / Math.max(depthOf(leaf), deepest / 100)));
+  const [x, y] = [(node) => left + depthOf(node) * pixels, (node) => node.row * rowHeight];
   const colorOf = (node) => (scale.color(node.group) === NO_VALUE ? SOFT : scale.color(node.group));
-  const percent = (share) => `${Math.round(100 * share)}`;
 
   const branches = nodes.map((node) =>
     svg("path", {
-      d: `M${toX(node.parent.depth)} ${node.parent.y}V${node.y}H${toX(node.depth)}`,
+      d: `M${x(node.parent)} ${y(node.parent)}V${y(node)}H${x(node)}`,
       stroke: colorOf(node),
       "stroke-width": 2,
       fill: "none",
@@ -36,45 +46,54 @@ widgets.cellTypes = (figure, data) => {
     }),
   );
   const supports = nodes
-    .filter((node) => node.children.length && node.support != null && toX(node.depth) - toX(node.parent.depth) > 19)
-    .map((node) => svg("text", { class: "soft", x: toX(node.depth) - 3, y: node.y - 4, "text-anchor": "end" }, percent(node.support)));
-  const names = leaves.map((leaf) =>
-    svg(
-      "text",
-      {
-        x: toX(leaf.depth) + 10,
-        y: leaf.y + 4,
-        ...withTip([leaf.sample, leaf.description, leaf.group, leaf.satisfied != null && `${percent(leaf.satisfied)}% of its quartets are satisfied`]),
-      },
-      shorten(leaf.sample, 40),
-      svg("tspan", { class: "soft", dx: 6 }, [leaf.rogue && "(rogue)", leaf.description && shorten(leaf.description, 44)].filter(Boolean).join(" ")),
-    ),
-  );
+    .filter((node) => node.children.length && node.support != null && x(node) - x(node.parent) > 22)
+    .map((node) => svg("text", { class: "soft", x: x(node) - 3, y: y(node) - 4, "text-anchor": "end" }, percent(node.support)));
+  const names = leaves.map((leaf) => {
+    const satisfied = leaf.satisfied != null && `${percent(leaf.satisfied)}% of its quartets are satisfied`;
+    const attributes = { class: sought(leaf) && "hit", x: x(leaf) + 10, y: y(leaf) + 4, ...withTip([leaf.sample, leaf.description, leaf.group, satisfied]) };
+    return svg("text", attributes, nameOf(leaf), svg("tspan", { class: "soft", dx: 6 }, remark(leaf)));
+  });
   const [bar, height] = [ticks(0, deepest / 4, 2).at(-1), (leaves.length + 2) * rowHeight];
-  const picture = svg(
+  return svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The cell-type tree" },
     branches,
     supports,
-    leaves.map((leaf) => svg("circle", { cx: toX(leaf.depth), cy: leaf.y, r: 4, fill: colorOf(leaf) })),
+    leaves.map((leaf) => svg("circle", { cx: x(leaf), cy: y(leaf), r: 4, fill: colorOf(leaf) })),
     names,
-    svg("path", { d: `M${left} ${height - 10}H${toX(bar)}`, stroke: INK, "stroke-width": 1.5 }),
-    svg("text", { class: "soft", x: toX(bar) + 6, y: height - 6 }, format(bar)),
+    toScale && svg("path", { d: `M${left} ${height - 10}h${bar * pixels}`, stroke: INK, "stroke-width": 1.5 }),
+    toScale && svg("text", { class: "soft", x: left + bar * pixels + 6, y: height - 6 }, format(bar)),
   );
+}
+
+widgets.cellTypes = (figure, data) => {
+  const tree = layOutClades(data.branches);
+  const groups = distinct(tree.leaves.map((leaf) => leaf.group)).sort(inOrder);
+  const scale = categoryScale("Group", groups);
+  const holder = html("div");
+  let sought = () => false;
+  const draw = () => holder.replaceChildren(drawClades(tree, scale, toScale.checked, sought));
+
+  // One very long branch would crush all the others against the root.
+  const depths = tree.leaves.map((leaf) => leaf.depth).sort((a, b) => a - b);
+  const toScale = html("input", { type: "checkbox", checked: depths[depths.length >> 1] > depths.at(-1) / 3, onchange: draw });
   const facts = [
     `${plural(data.samples, "sample")} by ${plural(data.characters, "character")}.`,
     data.quartets_satisfied != null && `The tree satisfies ${percent(data.quartets_satisfied)}% of the quartets.`,
-    supports.length > 0 && "Numbers are a branch's quartet support, in percent.",
+    tree.nodes.some((node) => node.support != null) && "Numbers are a branch's quartet support, in percent.",
     data.rooted ? "It is rooted on its outgroup." : "It is unrooted: where it starts on the left means nothing.",
   ];
   const about = html("p", { class: "status" }, facts.filter(Boolean).join(" "));
-  figure.append(html("div", { class: "beside" }, html("div", {}, picture), html("div", {}, groups.length > 0 && scale.legend, about)));
+  const side = html("div", {}, html("label", {}, toScale, "Branch lengths to scale"), groups.length > 0 && scale.legend, about);
+  figure.append(html("div", { class: "beside" }, holder, side));
+  draw();
 
   return {
-    terms: [...leaves.map((leaf) => term("sample", leaf.sample)), ...groups.map((group) => term("group", group))],
+    terms: [...tree.leaves.map((leaf) => term("sample", leaf.sample)), ...groups.map((group) => term("group", group))],
     highlight(focus) {
-      const sought = (leaf) => focus != null && [leaf.sample, leaf.group].includes(focus.name);
-      return leaves.filter((leaf, i) => names[i].classList.toggle("hit", sought(leaf))).length;
+      sought = (leaf) => focus != null && [leaf.sample, leaf.group].includes(focus.name);
+      draw();
+      return tree.leaves.filter(sought).length;
     },
   };
 };

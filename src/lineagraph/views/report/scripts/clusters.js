@@ -20,13 +20,11 @@ function paintDistances(shades, size) {
 }
 
 function embryoStrips(members) {
-  const clusters = categoryScale("Cluster", distinct(members.map((member) => member.cluster)).sort((a, b) => a - b));
   const conditions = conditionScale(members.map((member) => member.embryo));
   const reach = Math.max(largest(members.map((member) => Math.abs(Math.log(member.clock)))), 0.1);
   const labels = [-reach, reach].map((end) => `×${Math.exp(end).toFixed(2)}`);
   const clocks = rampScale("Clock: time taken, against the controls", BLUE_TO_RED, -reach, reach, { labels });
   const strips = [
-    { name: "cluster", legend: clusters.legend, color: (member) => clusters.color(member.cluster) },
     { name: "condition", legend: conditions.legend, color: (member) => conditions.color(member.embryo) },
     { name: "clock", legend: clocks.legend, color: (member) => clocks.color(Math.log(member.clock)) },
   ];
@@ -44,9 +42,11 @@ widgets.clusters = async (figure, data) => {
   const shades = await unpackBytes(data.shades);
   const picture = paintDistances(shades, members.length);
   const strips = embryoStrips(members);
+  const clusters = groupBy(members.keys(), (i) => members[i].cluster);
   const [columns, rows] = [new Span(members.length, 10), new Span(members.length, 10)];
-  const [left, dendrogram, stripHeight, labelWidth] = [58, 84, 13, 104];
-  const top = dendrogram + 6 + strips.length * stripHeight + 4;
+  const [left, dendrogram, stripHeight, labelWidth] = [62, 84, 13, 124];
+  const stripsTop = dendrogram + 22;
+  const top = stripsTop + strips.length * stripHeight + 2;
   let side;
   let marked = [];
 
@@ -59,10 +59,11 @@ widgets.clusters = async (figure, data) => {
     const step = side / columns.size;
     within(context, [left, 0, side, top + side + 12], () => {
       drawDendrogram(context);
+      drawClusters(context);
       strips.forEach((strip, row) =>
         members.forEach((member, i) => {
           context.fillStyle = strip.color(member);
-          context.fillRect(toX(i), dendrogram + 6 + row * stripHeight, step + 0.4, stripHeight - 2);
+          context.fillRect(toX(i), stripsTop + row * stripHeight, step + 0.4, stripHeight - 2);
         }),
       );
       context.imageSmoothingEnabled = step < 1;
@@ -70,8 +71,8 @@ widgets.clusters = async (figure, data) => {
       context.fillStyle = HIGHLIGHT;
       for (const i of marked) context.fillRect(toX(i), top + side + 2, Math.max(step, 3), 8);
     });
-    strips.forEach((strip, row) =>
-      write(context, strip.name, left - 5, dendrogram + 5 + (row + 0.5) * stripHeight, { color: SOFT, align: "right" }),
+    ["cluster", ...strips.map((strip) => strip.name)].forEach((name, row) =>
+      write(context, name, left - 5, stripsTop - 2 + (row - 0.5) * stripHeight, { color: SOFT, align: "right" }),
     );
     within(context, [0, top, width, side], () => {
       context.fillStyle = HIGHLIGHT;
@@ -81,9 +82,18 @@ widgets.clusters = async (figure, data) => {
         if (toY(i) - lastNamed < 8.99) continue;
         lastNamed = toY(i);
         const style = { align: "left", size: 10, halo: marked.includes(i) && HIGHLIGHT };
-        write(context, shorten(members[i].embryo, 17), left + side + 5, toY(i + 0.5), style);
+        write(context, shorten(members[i].embryo, 20), left + side + 5, toY(i + 0.5), style);
       }
     });
+  }
+
+  function drawClusters(context) {
+    for (const [cluster, places] of clusters) {
+      const [from, to] = [places[0], places.at(-1) + 1].map((place) => clamp(toX(place), left, left + side));
+      context.fillStyle = INK;
+      context.fillRect(from + 0.5, stripsTop - 17, Math.max(to - from - 1, 0.3), 15);
+      if (to - from > 8 * String(cluster).length) write(context, cluster, (from + to) / 2, stripsTop - 9, { color: "#fff", bold: true });
+    }
   }
 
   function drawDendrogram(context) {
@@ -121,8 +131,8 @@ widgets.clusters = async (figure, data) => {
     click(x, y) {
       const [column, row] = [memberAt(columns, x - left), memberAt(rows, y - top)];
       if (row != null) return openEmbryo(members[row].embryo);
-      const inCluster = (member) => member.cluster === members[column]?.cluster;
-      if (column != null) showRange(members.findIndex(inCluster), members.filter(inCluster).length);
+      const places = clusters.get(members[column]?.cluster);
+      if (places) showRange(places[0], places.length);
     },
     drag(dx, dy) {
       columns.pan(dx / side);

@@ -5,14 +5,17 @@ widgets.defects = (figure, data) => {
   const [width, height, left, right, top, bottom] = [520, 340, 56, 14, 10, 44];
   const mostX = Math.max(largest(points.map((row) => row.topology_conflicts)), 1) * 1.05;
   const mostY = Math.max(largest(points.map((row) => row.timing_distance)), 0.01) * 1.05;
-  const toX = (value) => left + 10 + (value / mostX) * (width - left - right - 10);
+  const toX = (value) => left + 34 + (value / mostX) * (width - left - right - 50);
   const toY = (value) => height - bottom - (value / mostY) * (height - top - bottom);
   const scale = conditionScale(points.map((row) => row.embryo));
-  const radius = points.length > 300 ? 3 : 5;
+  const radius = points.length > 100 ? 3.5 : 5;
 
+  // Conflicts are mostly whole numbers, so the dots are spread sideways, by steps of the golden ratio.
+  const spread = Math.min(56, 0.6 * (toX(1) - toX(0)));
+  const xOf = new Map(points.map((row, i) => [row, toX(row.topology_conflicts) + (((i * 0.618) % 1) - 0.5) * spread]));
   const dots = points.map((row) =>
     svg("circle", {
-      cx: toX(row.topology_conflicts),
+      cx: xOf.get(row),
       cy: toY(row.timing_distance),
       r: radius,
       fill: scale.color(row.embryo),
@@ -36,27 +39,24 @@ widgets.defects = (figure, data) => {
       svg("line", { x1: left, x2: width - right, y1: toY(value), y2: toY(value), stroke: RULE }),
       svg("text", { class: "soft", x: left - 6, y: toY(value) + 4, "text-anchor": "end" }, format(value)),
     ]),
-    ticks(0, mostX, 7).map((value) => svg("text", { class: "soft", x: toX(value), y: height - bottom + 17, "text-anchor": "middle" }, format(value))),
+    ticks(0, mostX, Math.min(7, mostX)).map((value) => svg("text", { class: "soft", x: toX(value), y: height - bottom + 17, "text-anchor": "middle" }, format(value))),
     svg("text", { x: (left + width) / 2, y: height - 6, "text-anchor": "middle" }, "topology conflicts"),
     svg("text", { transform: `translate(12 ${(height - bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, "timing distance"),
     dots,
     rings,
   );
 
-  const { rows } = data.genes;
-  const implied = {
-    dataset: distinct(rows.map((row) => row.dataset)).length < 2,
-    gene: rows.every((row) => !row.gene || row.condition?.includes(row.gene)),
-  };
-  const table = plainTable({ ...data.genes, columns: data.genes.columns.filter((key) => !implied[key]) });
-  const note = html("p", { class: "status" }, "A filled dot lies outside the controls' range. Click one to see its lineage.");
+  const { rows, total } = data.genes;
+  const measures = ["embryos", "penetrance", "focus", "clock", "timing_distance", "topology_conflicts"];
+  const table = createTable([conditionColumn(rows), ...measures.map((key) => plainColumn(key, rows))], rows, { total });
+  const note = html("p", { class: "status" }, "A filled dot is outside the controls' range. Dots are spread sideways; click one to see its lineage.");
   figure.append(html("div", { class: "beside even" }, html("div", {}, chart, scale.legend, note), html("div", {}, table.element)));
 
   return {
     highlight(focus) {
       const found = points.filter((row) => embryoMatches(row.embryo, focus) || (focus?.kind === "cell" && row.focus === focus.name));
       rings.replaceChildren(
-        ...found.map((row) => svg("circle", { cx: toX(row.topology_conflicts), cy: toY(row.timing_distance), r: radius + 3 })),
+        ...found.map((row) => svg("circle", { cx: xOf.get(row), cy: toY(row.timing_distance), r: radius + 3 })),
       );
       return Math.max(table.highlight(focus), found.length);
     },

@@ -90,7 +90,8 @@ widgets.lineage = async (figure, data) => {
     plotWidth = width - margin.left - margin.right;
     const spacing = plotWidth / span.size;
     const named = spacing >= PIXELS_A_LEAF_NAME;
-    const [start, end] = [smallest(tree.nodes.map((node) => node.top)), largest(tree.nodes.map((node) => node.bottom))];
+    const visible = tree.nodes.filter((node) => node.last > span.from && node.first < span.from + span.size);
+    const [start, end] = [smallest(tree.nodes.map((node) => node.top)), largest(visible.map((node) => node.bottom))];
     const floor = height - (named ? 84 : 10);
     toX = (place) => margin.left + span.share(place) * plotWidth;
     toY = (time) => margin.top + ((time - start) / (end - start || 1)) * (floor - margin.top);
@@ -101,9 +102,8 @@ widgets.lineage = async (figure, data) => {
     }
     write(context, "minutes", 7, (margin.top + floor) / 2, { color: SOFT, size: 12, turn: -90 });
     within(context, [margin.left, 0, width, height], () => {
-      const visible = tree.nodes.filter((node) => node.last > span.from && node.first < span.from + span.size);
-      drawMark(context, height);
-      for (const node of visible) drawCell(context, node, clamp(spacing * 0.62, 1.2, 5));
+      drawMark(context, height - 6);
+      for (const node of visible) drawCell(context, node, clamp(spacing * 0.5, 1.1, 4));
       for (const node of visible) drawName(context, node, spacing, named);
     });
   }
@@ -113,7 +113,7 @@ widgets.lineage = async (figure, data) => {
     if (!nodes.length) return;
     const [left, right] = [toX(nodes[0].first), toX(nodes.at(-1).last)];
     const top = toY(smallest(nodes.map((node) => node.top))) - 4;
-    context.fillStyle = "#fff3bf";
+    context.fillStyle = "#fff8db";
     context.fillRect(left, top, right - left, height - top);
     const root = tree.byPath.get(marked);
     if (root) stroke(context, HIGHLIGHT, 11, [toX(root.x), toY(root.top)], [toX(root.x), toY(root.bottom)]);
@@ -124,8 +124,9 @@ widgets.lineage = async (figure, data) => {
     for (const daughter of node.daughters) {
       stroke(context, "#aab1bc", 1, [x, bottom], [toX(daughter.x), bottom], [toX(daughter.x), toY(daughter.top)]);
     }
-    const wider = Math.min(Math.log2(node.last - node.first) * 0.45, 5 - thickness);
-    stroke(context, coloring.color(node.path), thickness + wider, [x, toY(node.top)], [x, Math.max(bottom, toY(node.top) + 1)]);
+    const color = coloring.color(node.path);
+    const width = Math.min(thickness + 0.45 * Math.log2(node.last - node.first), 4) * (color === NO_VALUE ? 0.7 : 1);
+    stroke(context, color, width, [x, toY(node.top)], [x, Math.max(bottom, toY(node.top) + 1)]);
     if (node.outcome === "died") write(context, "×", x, bottom, { size: 13, bold: true });
   }
 

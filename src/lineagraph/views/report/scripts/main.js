@@ -50,4 +50,4 @@ for (const section of sections) {
 }
 await Promise.all(sections.map(shownWidget));
 document.getElementById(location.hash.slice(1))?.scrollIntoView();
-document.body.classList.add("ready");
+requestAnimationFrame(() => document.body.classList.add("ready"));

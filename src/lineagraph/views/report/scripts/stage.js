@@ -10,9 +10,16 @@ const DRAG_FROM_PIXELS = 4;
 function createStage(label, draw, { hover, click, drag, zoom }) {
   const canvas = html("canvas", { role: "img", "aria-label": label });
   const place = (event) => [event.offsetX, event.offsetY];
-  let pressed = null;
+  let [pressed, waiting] = [null, false];
 
+  /** However often it is asked for, the canvas is painted once a frame. */
   function redraw() {
+    if (!waiting) requestAnimationFrame(paint);
+    waiting = true;
+  }
+
+  function paint() {
+    waiting = false;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     if (!width) return;
     // Twice the screen's pixels at least, so that thin lines keep their colors and a printed page is sharp.

@@ -1,6 +1,7 @@
 // A table that sorts, filters and turns pages. Rows that the search finds come first.
 
 const LONG_TEXT = 44;
+const ITEMS_SHOWN = 12;
 const GENE_COLUMNS = ["gene", "genes", "perturbed_gene", "reporter", "ligand", "receptor"];
 const EMBRYO_COLUMNS = ["embryo", "nearest"];
 
@@ -16,12 +17,27 @@ function plainColumn(key, rows) {
     class: numeric ? "number" : null,
     value: (row) => row[key],
     cell({ [key]: value }) {
+      if (Array.isArray(value) && value.length > ITEMS_SHOWN) {
+        const some = `${format(value.slice(0, ITEMS_SHOWN))}, and ${format(value.length - ITEMS_SHOWN)} more`;
+        return html("td", { class: "long", title: format(value) }, some);
+      }
       const text = fixed && value != null ? value.toFixed(decimals) : format(value);
       if (EMBRYO_COLUMNS.includes(key) && embryos.has(value)) {
         return html("td", { class: "link", title: "Show its lineage", onclick: () => openEmbryo(value) }, text);
       }
       return html("td", { class: numeric ? "number" : text.length > LONG_TEXT ? "long" : null }, text);
     },
+  };
+}
+
+/** A row's condition, with its gene and its data set below where those tell rows apart. */
+function conditionColumn(rows) {
+  const severalSets = distinct(rows.map((row) => row.dataset)).length > 1;
+  const details = (row) => [row.gene && !row.condition?.includes(row.gene) && row.gene, severalSets && row.dataset].filter(Boolean);
+  return {
+    title: "condition",
+    value: (row) => [row.condition, ...details(row)],
+    cell: (row) => html("td", { class: "condition" }, row.condition, html("small", {}, format(details(row)))),
   };
 }
 
@@ -114,6 +130,6 @@ function plainTable({ columns, rows, total }, options = {}) {
 
 widgets.table = (figure, data) => {
   const table = plainTable(data);
-  figure.append(table.element);
+  figure.append(html("p", { class: "summary" }, data.summary), table.element);
   return table;
 };

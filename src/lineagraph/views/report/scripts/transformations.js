@@ -9,7 +9,8 @@ function summarizeCalls(counts = []) {
   const of = (kind) => counts.filter((count) => kindOf(count) === kind);
   const judged = sumEmbryos(counts) - sumEmbryos(of("too few cells"));
   const changes = ["transformed", "inherited", "perturbed"];
-  const kind = changes.reduce((most, each) => (sumEmbryos(of(each)) > sumEmbryos(of(most)) ? each : most));
+  const commonest = changes.reduce((most, each) => (sumEmbryos(of(each)) > sumEmbryos(of(most)) ? each : most));
+  const kind = sumEmbryos(of("transformed")) >= judged / 4 ? "transformed" : commonest;
   return { counts, judged, kind, embryos: sumEmbryos(of(kind)), commonest: of(kind)[0] };
 }
 
@@ -37,19 +38,13 @@ widgets.transformations = (figure, { origins, counts }) => {
   const rows = [...groupBy(counts, (count) => JSON.stringify([count.dataset, count.condition, count.gene])).values()].map((group) => {
     const byPath = groupBy(group, (count) => count.path);
     const calls = new Map(origins.map(({ path }) => [path, summarizeCalls(byPath.get(path))]));
-    const weigh = (kind) => [...calls.values()].reduce((sum, call) => sum + (call.kind === kind ? (call.embryos / (call.judged + 1)) ** 2 : 0), 0);
+    const weigh = (kind) => [...calls.values()].reduce((sum, call) => sum + (call.kind === kind ? (call.embryos / (call.judged + 3)) ** 2 : 0), 0);
     const { dataset, condition, gene, example } = group[0];
     const size = largest([...byPath.values()].map(sumEmbryos));
     return { dataset, condition, gene, example, calls, embryos: size, weight: 100 * weigh("transformed") + weigh("perturbed") };
   });
   rows.sort((a, b) => b.weight - a.weight);
 
-  const labels = [
-    distinct(rows.map((row) => row.dataset)).length > 1 && "dataset",
-    "condition",
-    rows.some((row) => row.gene && !row.condition?.includes(row.gene)) && "gene",
-    "embryos",
-  ];
   const tiles = origins.map((origin) => ({
     title: origin.name,
     class: "tile",
@@ -68,7 +63,7 @@ widgets.transformations = (figure, { origins, counts }) => {
     return row.gene === focus.name || (!reported && embryoMatches(row.example, focus));
   }
 
-  const columns = [...labels.filter(Boolean).map((name) => plainColumn(name, rows)), ...tiles];
+  const columns = [conditionColumn(rows), { ...plainColumn("embryos", rows), title: "n" }, ...tiles];
   const table = createTable(columns, rows, { pageSize: 12, matches });
   table.element.className = "grid";
   figure.append(
@@ -81,7 +76,7 @@ widgets.transformations = (figure, { origins, counts }) => {
       html("span", {}, html("i", { class: "unknown" }), "too few cells"),
     ),
     table.element,
-    html("p", { class: "status" }, "A tile shows its commonest change, out of the embryos that could be judged. Click it to see one of them."),
+    html("p", { class: "status" }, "A tile counts among the embryos that could be judged: a transformation that a quarter show, or else the commonest change. Click it to see one."),
   );
   return table;
 };

@@ -1,0 +1,72 @@
+"""A report opened in headless Chromium, with all that goes wrong in it on record."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium")
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+]
+_MILLISECONDS = 120_000
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+        yield browser
+        browser.close()
+
+
+class ReportPage:
+    """`troubles` lists script errors, console messages, dialogs, and requests for anything but the file itself."""
+
+    def __init__(self, browser, file, width=1440, height=900):
+        self.troubles = []
+        self.page = page = browser.new_page(viewport={"width": width, "height": height}, offline=True)
+        page.set_default_timeout(_MILLISECONDS)
+        page.on("pageerror", lambda error: self.troubles.append(error.stack))
+        page.on("console", lambda message: self.troubles.append(message.text))
+        page.on("dialog", lambda dialog: (self.troubles.append(f"dialog: {dialog.message}"), dialog.dismiss()))
+        page.on("request", lambda request: request.url == file.as_uri() or self.troubles.append(request.url))
+        page.goto(file.as_uri())
+        page.wait_for_selector("body.ready")
+
+    def search(self, text):
+        """Search as a user does, and return the number of hits that the sidebar shows for each panel."""
+        self.page.fill("#search input", text)
+        self.page.press("#search input", "Enter")
+        self.page.wait_for_selector("#search p:not(:empty)")
+        hits = self.page.locator("nav .hits:not(:empty)").evaluate_all(
+            "badges => badges.map(badge => [badge.parentNode.hash.slice(1), badge.textContent])"
+        )
+        return {panel: int(count.replace(",", "")) for panel, count in hits}
+
+    def text(self, selector):
+        return self.page.locator(selector).first.inner_text()
+
+    def wait_for_paint(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def pixels(self, panel, color):
+        """How many pixels of a panel's canvas have exactly this "#rrggbb"."""
+        self.wait_for_paint()
+        return self.page.locator(f"#{panel} canvas").first.evaluate(
+            """(canvas, [r, g, b]) => {
+                const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                let count = 0;
+                for (let i = 0; i < data.length; i += 4) count += data[i] === r && data[i + 1] === g && data[i + 2] === b;
+                return count;
+            }""",
+            list(bytes.fromhex(color[1:])),
+        )
+
+    def picture(self, panel):
+        self.wait_for_paint()
+        return self.page.locator(f"#{panel} canvas").first.evaluate("canvas => canvas.toDataURL()")
