@@ -91,7 +91,7 @@ from lineagraph.workflows.simulate import simulate
 from lineagraph.workflows.simulate_annotation import load_simulated_annotation
 from lineagraph.workflows.sublineages import analyze_sublineages
 from lineagraph.workflows.transformations import analyze_transformations
-from lineagraph.workflows.tree_outputs import plot_tree, plot_tree_pca, tree_newick
+from lineagraph.workflows.tree_outputs import plot_pca, plot_tree, tree_newick
 from lineagraph.workflows.trees import analyze_tree
 
 __all__ = ["Graph", "fetch", "restore", "serve", "simulate"]
@@ -156,7 +156,7 @@ class Graph(Store):
     plot_tissue = plot_tissue
     plot_transformations = plot_transformations
     plot_tree = plot_tree
-    plot_tree_pca = plot_tree_pca
+    plot_pca = plot_pca
 
     export_anndata = export_anndata
     export_geff = export_geff

@@ -1,5 +1,6 @@
 """Binary matrices as PHYLIP, FASTA or a table, and expression tables cut at a threshold."""
 
+import csv
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,7 +43,7 @@ def read_matrix(path: Path, *, threshold: float | None = None, samples: SampleAx
     lines = [(number, line) for number, line in lines if not line.startswith(("#", ";"))]
     sizes = _PHYLIP_SIZES.fullmatch(lines[0][1]) if lines else None
     if sizes is None and not (lines and lines[0][1].startswith(">")):
-        return _table(path, threshold, samples)
+        return _table(_read_table(path, lines), threshold, samples)
     if threshold is not None or samples == "columns":
         raise InputError(path, "is PHYLIP or FASTA, with a sample a row and only 0 and 1. Leave out the table options.")
     sequences = _phylip(path, lines, int(sizes[1]), int(sizes[2])) if sizes else _fasta(path, lines)
@@ -103,7 +104,7 @@ def _check_lengths(path: Path, sequences: list[_Sequence], columns: int) -> list
     return sequences
 
 
-def _check_names(path: Path, names: list[tuple[str, int]]) -> None:
+def _check_names(path: Path | str, names: list[tuple[str, int]]) -> None:
     if len(names) > trees.MATRIX_SAMPLES:
         raise InputError(path, f"has more than the limit of {trees.MATRIX_SAMPLES:,} samples. Split it.")
     seen = set()
@@ -114,9 +115,8 @@ def _check_names(path: Path, names: list[tuple[str, int]]) -> None:
         seen.add(name)
 
 
-def _table(path: Path, threshold: float | None, samples: SampleAxis | None) -> Matrix:
-    table = _read_table(path)
-    width = len(table.header or table.rows[0])
+def _table(table: Table, threshold: float | None, samples: SampleAxis | None) -> Matrix:
+    path, width = table.file, len(table.header or table.rows[0])
     numeric = [column for column in range(1, width) if any(map(_is_number, table.text(column)))]
     if not numeric:
         raise table.error("has no column of numbers. Give a row for each sample or gene, with its name first.")
@@ -142,13 +142,18 @@ def _table(path: Path, threshold: float | None, samples: SampleAxis | None) -> M
     )
 
 
-def _read_table(path: Path) -> Table:
+def _read_table(path: Path, lines: Lines) -> Table:
     rows = read_rows(path, lambda fields: sum(map(bool, fields)) >= 3, ("#",))
     if rows is None or len(rows.fields) < 2:
         raise InputError(path, "is not a matrix: PHYLIP, FASTA, or a table with names in its first column.", 1)
+    # R writes no header above the row names. Between spaces, such a short header was passed over as a title.
+    if rows.separator == " " and (above := [line for line in lines if line[0] < rows.lines[0]]):
+        names = next(csv.reader([above[-1][1]], delimiter=" ", skipinitialspace=True))
+        if len(names) + 1 == len(rows.fields[0]) and all(map(_is_number, rows.fields[0][1:])):
+            rows = Rows([above[-1][0], *rows.lines], [names, *rows.fields], " ")
     first, *below = rows.fields
     if rows.separator is not None and all(len(row) == len(first) + 1 and row[-1].strip() for row in below):
-        rows = Rows(rows.lines, [["", *first], *below], rows.separator)  # R writes no header above the row names
+        rows = Rows(rows.lines, [["", *first], *below], rows.separator)
     return Table(path, rows, headed=not {field.strip() for field in rows.fields[0][1:]} <= {"0", "1", ""})
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lineagraph.loaders import files
-from lineagraph.loaders.rows import read_rows
+from lineagraph.loaders.rows import Rows, read_rows, split_rows
 from lineagraph.loaders.tables import Column, Table, has_columns
 from lineagraph.model import trees
 from lineagraph.model.errors import InputError
@@ -26,8 +26,13 @@ _STRENGTH_HEADERS = ("log10_pvalue", "pvalue", "log10_qvalue", "qvalue", "signal
 _SCORE = 4
 # By the number of fields: where ENCODE's formats have -log10 p, -log10 q and the signal.
 _ENCODE_STRENGTHS = {9: (7, 8, 6), 10: (7, 8, 6), 15: (13, 14, 12)}
-_CHROMOSOME = re.compile(r"(?:chr)?(\d+[LR]?|[IVX]+|[YZWM])", re.IGNORECASE)
+_CHROMOSOME = re.compile(r"(?:chr)?(\d+[A-Z]?|[IVX]+|[YZWM])", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d[\d.,eE+]*")
+_SPACED_PEAK = re.compile(
+    r"""(?<![^\r\n]) (?! [ ]* (?: \S+ [ ]*\t[ ]* ){2} \S+ [ ]* (?![^\t\r\n]) )  # a line whose three fields lack tabs,
+    [ ]* (?: chr\w+ (?: [ \t]+ [\w.+-]+ ){2} | [^\s,;|#]+ (?: [ \t]+ \d+ ){2} ) (?!\S) [^\r\n]*  # and is a peak""",
+    re.VERBOSE,
+)
 _TRACK_ASSEMBLY = re.compile(r"^track\s.*\bdb=[\"']?([\w.]+)", re.MULTILINE)
 
 _is_header = has_columns(*_HEADER)
@@ -51,7 +56,13 @@ def chromosome_name(name: str) -> str:
 
 def read_peaks(path: Path) -> PeakFile:
     """A file's peaks in position order. Of a repeated interval, the strongest row is kept."""
-    table = _read_table(path)
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        track, rows = None, read_rows(path, _starts_table, _COMMENTS)
+    else:
+        text = files.read_text(path)
+        _check_count(path, max(text.count("\n"), text.count("\r")))
+        track, rows = _TRACK_ASSEMBLY.search(text), split_rows(_with_tabs(text), path, _starts_table, _COMMENTS)
+    table = _peak_table(path, rows)
     columns: list[Column] = [table.require(*names) for names in _HEADER] if table.header else [0, 1, 2]
     names, starts, ends = table.text(columns[0]), table.integers(columns[1]), table.integers(columns[2])
     if "" in names:
@@ -73,11 +84,6 @@ def read_peaks(path: Path) -> PeakFile:
     if len(findings) == len(table):
         raise table.error("has only peaks without width. In BED, a peak ends after its last base.", 0)
     peaks = _in_order(names, starts, ends, _strengths(table, starts, ends))
-    track = (
-        _TRACK_ASSEMBLY.search(files.read_text(path)[:10_000])
-        if table.header_line > 1 and path.suffix != ".xlsx"
-        else None
-    )
     return PeakFile(peaks, track[1] if track else None, findings)
 
 
@@ -88,16 +94,21 @@ def _starts_table(fields: list[str]) -> bool:
     return _is_header(fields) or numbers == [True, True] or (on_chromosome and bool(numbers))
 
 
-def _read_table(path: Path) -> Table:
-    rows = read_rows(path, _starts_table, _COMMENTS)
+def _with_tabs(text: str) -> str:
+    """BED may have spaces in some rows and tabs in others, while a table has one separator."""
+    return _SPACED_PEAK.sub(lambda row: "\t".join(row[0].split()), text) if " " in text else text
+
+
+def _check_count(path: Path, lines: int) -> None:
+    if lines > trees.PEAKS_PER_FILE:
+        raise InputError(path, f"has more than the limit of {trees.PEAKS_PER_FILE:,} lines. Keep the strongest peaks.")
+
+
+def _peak_table(path: Path, rows: Rows | None) -> Table:
     headed = rows is not None and _is_header(rows.fields[0])
     if rows is None or (not headed and rows.fields[0][0].startswith(_COMMENTS)) or len(rows.fields) == headed:
         raise InputError(path, "has no peaks. Each row needs a chromosome, a start and an end.", 1)
-    if len(rows.fields) > trees.PEAKS_PER_FILE:
-        raise InputError(path, f"has more than the limit of {trees.PEAKS_PER_FILE:,} peaks. Keep the strongest.")
-    for index, row in enumerate(rows.fields):
-        if len(row) < 3 or " " in row[0]:  # spaces in a file that began with tabs
-            rows.fields[index] = " ".join(row).split()
+    _check_count(path, len(rows.fields))
     table = Table(path, rows, headed=headed, ragged=True)
     table.keep([row[0].strip() not in ("track", "browser") for row in table.rows])
     if not table.rows:

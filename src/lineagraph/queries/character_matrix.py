@@ -1,5 +1,7 @@
 """The binary matrix of some samples, built from their peak sets in the graph."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,6 +16,8 @@ from lineagraph.model.errors import UsageError
 from lineagraph.model.memory import require_memory
 from lineagraph.model.trees import Peaks, tree_memory
 from lineagraph.queries.catalog import ask
+
+log = logging.getLogger(__name__)
 
 _NAMES_SHOWN = 5
 
@@ -48,10 +52,22 @@ def _pull(store: Store, samples: list[str], ids: Sequence[str], window: int | No
             peaks.append(Peaks(content["chromosomes"], counts, starts, ends, strengths))
     mark = content["mark"]
     if peaks:
+        _warn_of_other_names(mark, samples, peaks)
         return _from_peaks(mark, samples, regions.lay_out(peaks), window, as_published)
     if window is not None:
         raise UsageError(f"{mark} was loaded as a matrix, so it has no positions to cut. Leave out --window.")
     return MarkMatrix(mark, np.array(rows), partial(_feature_names, store, f"{content['collection']}/{mark}"))
+
+
+def _warn_of_other_names(mark: str, samples: list[str], peaks: list[Peaks]) -> None:
+    """Under two naming schemes, such as chr1 and NC_000001.11, samples would group by scheme."""
+    [(usual, _)] = Counter(name for own in peaks for name in own.chromosomes).most_common(1)
+    known = {name for own in peaks if usual in own.chromosomes for name in own.chromosomes}
+    if apart := [sample for sample, own in zip(samples, peaks, strict=True) if known.isdisjoint(own.chromosomes)]:
+        log.warning(
+            "%s of %s: no chromosome is named like the others' (%s), so no peak is shared. Rename the chromosomes.",
+            *(mark, _listed(apart), usual),
+        )
 
 
 def _feature_names(store: Store, matrix: str, columns: Ints) -> list[str]:

@@ -108,7 +108,7 @@ def pure_clades(store: Store, result: str | None = None) -> pd.DataFrame:
 
 @named_query
 def alpha_ratios(store: Store, group: str | None = None, result: str | None = None) -> pd.DataFrame:
-    """For each group and k: k over the size of the smallest clade with k of its members, wherever the tree is rooted."""
+    """For each group and k: k over the size of the smallest clade with k members, wherever the tree is rooted."""
     result = require_tree(store, result)
     ratios = ask(store, "alpha_ratios", result=result, group=group)
     if group is not None and ratios.empty:

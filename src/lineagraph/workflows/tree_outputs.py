@@ -42,7 +42,7 @@ def plot_tree(store: Store, *, result: str | None = None, output: Path | str | N
     return make_figure(lambda: tree_figure(branches, title), output)
 
 
-def plot_tree_pca(store: Store, *, result: str | None = None, output: Path | str | None = None) -> "Figure":
+def plot_pca(store: Store, *, result: str | None = None, output: Path | str | None = None) -> "Figure":
     """Draw a tree's samples on the first two principal components of its matrix, colored by group."""
     from lineagraph.views.trees import pca_figure
     from lineagraph.workflows.figure_files import make_figure

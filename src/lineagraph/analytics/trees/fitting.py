@@ -162,4 +162,6 @@ def _bfgs(curvature: Floats, step: Floats, change: Floats) -> Floats:
         return curvature
     if step @ change < 0.2 * bend:
         change = expected + (change - expected) * 0.8 * bend / (bend - step @ change)
-    return np.asarray(curvature + np.outer(change, change) / (step @ change) - np.outer(expected, expected) / bend)
+    updated = curvature + np.outer(change, change) / (step @ change) - np.outer(expected, expected) / bend
+    # With fewer distinct columns than parameters, rounding can spoil even that.
+    return np.asarray(updated if np.diag(updated).min() >= 0 else curvature)

@@ -35,14 +35,14 @@ def amalgamate(quartets: Quartets) -> Tree:
                 ends[branch].append(node)
             node += 1
             continue
-        side = _best_bipartition(tally(quartets, members))
+        side = best_bipartition(tally(quartets, members))
         for kept in (side, ~side):
             problems.append((np.append(branches[kept], len(ends)), np.vstack([members[kept], members[~kept].any(0)])))
         ends.append([])
     return _interchange(Tree(leaves, [(one, other) for one, other in ends], np.zeros(len(ends))), quartets)
 
 
-def _best_bipartition(weights: Tally) -> Bools:
+def best_bipartition(weights: Tally) -> Bools:
     candidates = [_improve(weights, sides) for sides in _starts(weights)]
     return max(candidates, key=lambda candidate: candidate[0])[1] > 0
 

@@ -14,7 +14,7 @@ from lineagraph.analytics.trees.quartet_likelihood import quartet_likelihoods
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.tree import Tree
 
-FULL_WEIGHT = 100
+FULL_WEIGHT = 100  # times the quartets on four groups of 75 samples, this still fits a tally's 32 bits
 _CERTAIN_LEAD = 36.0
 _TIE = 1e-7  # log-likelihoods closer than this differ by rounding alone
 _BLOCKS, _SMALLEST_BLOCK, _BATCH = 256, 4096, 16384
@@ -88,11 +88,12 @@ def closest_quartets(distances: Floats | Ints) -> Quartets:
 def tally(quartets: Quartets, groups: Iterable[Bools], *, weighted: bool = True) -> Tally:
     """`groups` divide the leaves among them."""
     members = np.array(list(groups))
-    together, apart = np.zeros((2, len(members), len(members)), dtype=np.int64)
+    together, held = np.zeros((2, len(members), len(members)), dtype=np.int64)
     totals = np.zeros(comb(len(members), 4), dtype=np.uint32)
     cap = FULL_WEIGHT if weighted else 1
-    _tally(quartets.topologies, quartets.weights, cap, members.argmax(axis=0), together, apart, totals)
-    return Tally(together + together.T, apart + apart.T, totals)
+    leaves, firsts = np.flatnonzero(members) % quartets.leaves, np.append(0, members.sum(axis=1).cumsum())
+    _tally(quartets.topologies, quartets.weights, cap, leaves, firsts, together, held, totals)
+    return Tally(together + together.T, held + held.T - together - together.T, totals)
 
 
 def votes(quartets: Quartets, tree: Tree, edge: int, *, weighted: bool) -> Ints:
@@ -146,28 +147,51 @@ def _four_point(distances: Floats, topologies: Bytes, weights: Bytes) -> None:
 
 @kernel
 def _tally(
-    topologies: Bytes, weights: Bytes, cap: int, group: Ints, together: Ints, apart: Ints, totals: NDArray[np.uint32]
+    topologies: Bytes,
+    weights: Bytes,
+    cap: int,
+    leaves: Ints,
+    firsts: Ints,
+    together: Ints,
+    held: Ints,
+    totals: NDArray[np.uint32],
 ) -> None:
-    end = 0
-    for d in range(len(group)):
-        for c in range(d):
-            for b in range(c):
-                end += b
-                j, k, m = group[b], group[c], group[d]
-                if j == k or j == m or k == m:  # noqa: SIM109 (a tuple compiles to slower code)
-                    continue
-                for a in range(b):
-                    i, number = group[a], end - b + a
-                    if i != j and i != k and i != m:
-                        weight, topology = min(np.int64(weights[number]), cap), topologies[number]
-                        sister, x, y = (j, k, m) if topology == 0 else (k, j, m) if topology == 1 else (m, j, k)
-                        totals[quartet_number(i, j, k, m)] += weight
-                        together[sister, i] += weight
-                        together[x, y] += weight
-                        apart[x, i] += weight
-                        apart[y, i] += weight
-                        apart[sister, x] += weight
-                        apart[sister, y] += weight
+    """Group i is `leaves[firsts[i] : firsts[i + 1]]`. Only the quartets that count are visited."""
+    place = 0
+    for m in range(len(together)):
+        for k in range(m):
+            for j in range(k):
+                shared = 0
+                for i in range(j):
+                    with_j = with_k = total = 0
+                    for z in range(firsts[m], firsts[m + 1]):
+                        for y in range(firsts[k], firsts[k + 1]):
+                            for x in range(firsts[j], firsts[j + 1]):
+                                for w in range(firsts[i], firsts[i + 1]):
+                                    a, b, c, d = leaves[w], leaves[x], leaves[y], leaves[z]
+                                    number = quartet_number(a, b, c, d)
+                                    weight = min(np.int64(weights[number]), cap)
+                                    # Under topology t, the ranks of two sisters differ by the bits of t + 1.
+                                    sister = ((a > b) + (a > c) + (a > d)) ^ (np.int64(topologies[number]) + 1)
+                                    with_j += weight * (sister == (b > a) + (b > c) + (b > d))
+                                    with_k += weight * (sister == (c > a) + (c > b) + (c > d))
+                                    total += weight
+                    totals[place] = total
+                    place += 1
+                    with_m = total - with_j - with_k
+                    together[j, i] += with_j
+                    together[m, k] += with_j
+                    together[k, i] += with_k
+                    together[m, j] += with_k
+                    together[m, i] += with_m
+                    together[k, j] += with_m
+                    held[j, i] += total
+                    held[k, i] += total
+                    held[m, i] += total
+                    shared += total
+                held[k, j] += shared
+                held[m, j] += shared
+                held[m, k] += shared
 
 
 @kernel

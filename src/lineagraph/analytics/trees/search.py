@@ -25,7 +25,7 @@ _CHUNK = 512
 
 @dataclass(frozen=True)
 class _Move:
-    """The node `joint` and the `subtree` on it go along `path`, onto its last branch, `offset` from that one's start."""
+    """The node `joint` and its `subtree` go along `path`, onto the last branch, `offset` from that one's start."""
 
     subtree: int
     joint: int

@@ -143,6 +143,6 @@ def plot_tree(ctx: typer.Context, result: TreeResult = None, output: Figure = Pa
 @plot.command("pca")
 def plot_pca(ctx: typer.Context, result: TreeResult = None, output: Figure = Path("pca.png")) -> None:
     """A cell-type tree's samples on the principal components of its matrix."""
-    from lineagraph.workflows.tree_outputs import plot_tree_pca
+    from lineagraph.workflows.tree_outputs import plot_pca
 
-    plot_tree_pca(open_graph(ctx), result=result, output=output)
+    plot_pca(open_graph(ctx), result=result, output=output)
