@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lineagraph.analytics.simulation.screen import REPORTERS
+from lineagraph.analytics.space.fates import fate_shares
+from lineagraph.analytics.space.pooling import Pool, reporter_groups
+from lineagraph.analytics.space.prediction import cross_validate, two_folds
+from lineagraph.analytics.space.reporters import normalize, read_reporter
+from lineagraph.model.names import path_of
+from tests.space.embryos import simulated, slowed, under
+
+
+@pytest.fixture(scope="module")
+def embryos():
+    """By reporter."""
+    return dict(zip(REPORTERS, simulated(12, 200), strict=True))
+
+
+def called(reporter):
+    return set(reporter.cells.query("expressed")["path"])
+
+
+def test_levels_are_logarithms_above_the_floor_and_z_scores_within_the_embryo():
+    level, z = normalize(np.array([-500, 100, 400, 1600, np.nan]), 100)
+    assert level[:4].tolist() == [0, 0, 2, 4]
+    assert z[:4] == pytest.approx((level[:4] - 1.5) / 2.75**0.5)
+    assert np.isnan(z[4])
+
+
+@pytest.mark.parametrize("gene", REPORTERS)
+@pytest.mark.parametrize(("gain", "background"), [(1, 0), (0.01, 0), (1, 25_000)])
+def test_calls_are_the_planted_cells_at_any_gain_and_background(embryos, gene, gain, background):
+    tracks = embryos[gene]
+    found = called(read_reporter(embryos["gut-1"], replace(tracks, signal=gain * tracks.signal + background)))
+    planted = {path for path in tracks.paths if path.startswith(REPORTERS[gene])}
+    watched = {tracks.paths[cell] for cell, rows in enumerate(tracks.rows_by_cell()) if len(rows) >= 3}
+    assert {path for path in planted & watched if len(path) >= 6} <= found <= planted
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_silent_reporter_whose_cells_differ_in_their_noise_is_not_called(embryos, seed):
+    tracks, rng = embryos["dark-1"], np.random.default_rng(seed)
+    signal = tracks.signal + rng.normal(0, 400, len(tracks.paths))[tracks.cell]
+    assert called(read_reporter(tracks, replace(tracks, signal=signal))) == set()
+
+
+def test_onsets_are_on_the_clock_of_the_reference(embryos):
+    tracks = embryos["gut-1"]
+    tracks = replace(
+        tracks, signal=tracks.signal % 100 - 50 + 5000 * (under(tracks, "E") & (tracks.times[tracks.step] >= 50))
+    )
+    for filmed in (tracks, slowed(tracks, 2)):
+        assert read_reporter(tracks, filmed).cells["onset"].min() == pytest.approx(50, abs=0.01)
+
+
+def test_a_cell_that_was_not_measured_is_not_a_zero(embryos):
+    whole = embryos["throat-1"]
+    full, lacking = read_reporter(whole, whole), read_reporter(whole, whole.only(~under(whole, "E")))
+    gut, pool = under(whole, "E"), Pool(len(whole.step))
+    for _ in range(2):
+        pool.add(lacking, "screen")
+    assert (np.isnan(pool.profile()) == gut).all()
+    pool.add(full, "screen")
+    assert pool.profile()[gut] == pytest.approx(full.z[gut])
+    calls = pool.calls().set_index("path")
+    assert calls.loc[path_of("Eal"), ["embryos", "measured"]].tolist() == [1, 1]
+
+
+def test_broad_reporters_are_strong_and_silent_ones_weak(embryos):
+    densities = [read_reporter(tracks, tracks).density for tracks in embryos.values()]
+    groups = dict(zip(embryos, reporter_groups(densities, 0), strict=True))
+    assert [groups[gene] for gene in ("nerve-1", "throat-1", "faint-1", "dark-1")] == ["strong"] * 2 + ["weak"] * 2
+    assert reporter_groups(densities[:1], 0) == [None]
+
+
+def test_folds_part_sisters_and_keep_clades_whole():
+    paths, rng = [format(number, "08b") for number in range(256)], np.random.default_rng(0)
+    folds = {split: pd.Series(two_folds(paths, split, rng), paths) for split in ("shuffled", "sisters", "clades")}
+    assert [fold.sum() for fold in folds.values()] == [128] * 3
+    assert set(folds["sisters"].groupby(lambda path: path[:-1]).sum()) == {1}
+    assert set(folds["clades"].groupby(lambda path: path[:5]).mean()) == {0, 1}
+
+
+def test_marks_of_clades_predict_position_only_while_relatives_are_in_the_training_set():
+    paths, rng = [format(number, "07b") for number in range(128)], np.random.default_rng(0)
+    clade = np.arange(128) // 4
+    position, marks = rng.normal(size=32)[clade], np.eye(32)[clade]
+    assert cross_validate(marks, position, two_folds(paths, "sisters", rng), 0) > 0.9
+    assert cross_validate(marks, position, two_folds(paths, "clades", rng), 0) == 0
+
+
+def test_a_progenitor_has_the_fates_of_its_descendants():
+    shares = fate_shares({"100": ["muscle", "pharynx"], "1010": ["gut"], "1011": ["gut"]})
+    assert shares.query("path == '10'").set_index("tissue")["share"].to_dict() == pytest.approx(
+        {"gut": 2 / 3, "muscle": 1 / 6, "pharynx": 1 / 6}, abs=1e-6
+    )
+    assert set(shares.query("inferred")["path"]) == {"", "1", "10", "101"}

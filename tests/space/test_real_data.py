@@ -1,0 +1,114 @@
+"""The figures that the methods reach on public data. `pytest -rP` prints them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from lineagraph.analytics.space.alignment import align
+from lineagraph.analytics.space.averaging import trim_template
+from lineagraph.analytics.space.contacts import infer_contacts
+from lineagraph.model.names import path_of
+from lineagraph.workflows.sections import gene_sections
+from tests.space.embryos import read_tracks
+from tests.support.epic import TEMPLATE, epic  # noqa: F401
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return "embedded"
+
+
+@pytest.fixture(scope="module")
+def template(data):
+    file = data / "embryos" / "epic" / f"CD{TEMPLATE}.csv.gz"
+    return trim_template(read_tracks(file, microns_per_pixel=0.09, microns_per_plane=1.0), 350)
+
+
+def test_epic_aligns_to_the_templates_345_cells(epic):  # noqa: F811
+    fits = epic.alignments()
+    print(f"EPIC: median RMSD {fits['last_rmsd'].median():.2f} um, of {fits['last_rmsd'].count()} embryos")
+    assert len(epic.reference_positions()) == 345
+    assert fits["last_rmsd"].count() > 100
+    assert fits["last_rmsd"].median() < 3.2
+
+
+def test_li2019_aligns_to_the_templates_345_cells(data, template):
+    files = sorted((data / "embryos" / "li2019").iterdir())
+    embryos = (read_tracks(file, microns_per_pixel=0.2, microns_per_plane=1.0) for file in files)
+    rmsds = [align(template, embryo).fit.rmsd[-1] for embryo in embryos]
+    print(f"li2019: median RMSD {np.median(rmsds):.2f} um, of {len(rmsds)} embryos")
+    assert (template.counts[-1], len(rmsds)) == (345, 20)
+    assert np.median(rmsds) < 3.2
+
+
+def test_the_body_axes_of_epic_are_those_of_the_worm(epic):  # noqa: F811
+    cells = epic.reference_positions()
+
+    def center(root):
+        return cells.loc[cells["path"].str.startswith(path_of(root)), ["x", "y", "z"]].mean()
+
+    # None of these sublineages is a landmark of the axis that it checks.
+    assert center("ABal")["x"] < center("MS")["x"] < center("E")["x"]
+    assert center("Ca")["y"] < center("Cp")["y"]
+    assert center("Da")["y"] < 0 < center("Dp")["y"]
+    assert center("ABplpa")["z"] < 0 < center("ABarpp")["z"]
+
+
+def test_four_cells_have_five_contacts_and_p2_does_not_touch_aba(template):
+    touches = infer_contacts(template.only(template.counts[template.step] == 4), 0.85).touches
+    names = np.array(template.names[:4])
+    assert touches.step.max() >= 3
+    for step in range(touches.step.max() + 1):
+        pairs = zip(names[touches.cell[touches.step == step]], names[touches.other[touches.step == step]], strict=True)
+        assert {"-".join(sorted(pair)) for pair in pairs} == {"ABa-ABp", "ABa-EMS", "ABp-EMS", "ABp-P2", "EMS-P2"}
+
+
+def test_ms_touches_its_notch_targets_across_li2019(data, graph):
+    graph.load_embryos(sheet=data / "embryos" / "li2019.csv", curated_until=40)
+    graph.analyze_contacts()
+    assert graph.read("MATCH (c:Cell {name: 'MS', outcome: 'divided'}) RETURN count(c) AS n")["n"].item() == 20
+    support = graph.cell_neighbors("MS", min_support=0).set_index("neighbor")["support"]
+    support = support.reindex(["ABalp", "ABara", "ABala"], fill_value=0)
+    print(f"li2019: support of the contacts of MS {support.to_dict()}")
+    assert min(support["ABalp"], support["ABara"]) > 0.9
+    assert support["ABala"] < 0.1
+
+
+def test_inferred_contacts_agree_with_segmented_membranes(data):
+    measured = pd.read_csv(data / "contacts" / "membrane_contacts.csv")
+    tracks = read_tracks(data / "contacts" / "170704plc1p2.csv", microns_per_pixel=0.09, microns_per_plane=0.43)
+    tracks = tracks.only(np.isin(tracks.frames[tracks.step], measured["time"]))
+    touches, paths = infer_contacts(tracks, 0.85).touches, np.array(tracks.paths)
+    hits = total = 0
+    for step, frame in enumerate(tracks.frames):
+        walls = measured.loc[measured["time"] == frame, ["cell_a", "cell_b"]].map(path_of).to_numpy()
+        both = set(walls.ravel()) & set(tracks.paths_at(step))
+        inferred = paths[np.column_stack([touches.cell, touches.other])[touches.step == step]]
+        true, found = ({frozenset(pair) for pair in pairs if set(pair) <= both} for pairs in (walls, inferred))
+        hits, total = hits + len(true & found), total + len(true) + len(found)
+    print(f"F1 {2 * hits / total:.3f} over {len(tracks.frames)} frames")
+    assert len(tracks.frames) == 46
+    assert 2 * hits / total >= 0.89
+
+
+def test_expression_predicts_position_as_well_as_in_the_paper(epic):  # noqa: F811
+    scores = epic.analyze_positions(stage=345)
+    print(scores)
+    means = scores.groupby("split")[["r", "control_r"]].mean()
+    assert list(scores) == ["split", "axis", "r", "control_r"]
+    assert means.loc["shuffled", "r"] >= 0.884
+    assert scores["control_r"].abs().max() < 0.2
+    assert means.loc["clades", "r"] < means.loc["shuffled", "r"]
+
+
+@pytest.mark.parametrize(("gene", "tissues"), [("pha-4", ["Pha", "Int"]), ("hlh-1", ["Mus"]), ("elt-2", ["Int"])])
+def test_pooled_markers_pick_out_their_tissues(epic, data, gene, tissues):  # noqa: F811
+    fates = pd.read_csv(data / "lineage" / "cell-fate.txt", sep="\t")
+    pooled = gene_sections(epic, genes=[gene], depths=[0.5])
+    cells = fates.assign(z=fates["cell_name"].map(path_of).map(dict(zip(pooled.paths, pooled.z[0], strict=True))))
+    cells = cells.dropna()
+    auroc = roc_auc_score(cells["fate"].str.strip().isin(tissues), cells["z"])
+    print(f"{gene}: AUROC {auroc:.3f} over {len(cells)} cells")
+    assert len(cells) > 250
+    assert auroc > 0.93
