@@ -1,0 +1,214 @@
+"""All spatial analyses of one small simulated screen, in which the truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lineagraph
+from lineagraph import UsageError
+from lineagraph.analytics.simulation.screen import REPORTERS
+from lineagraph.workflows import plot_space
+from lineagraph.workflows.sections import gene_sections
+from lineagraph.workflows.simulate import FATES_NAME
+from tests.support.graphs import count
+
+MUTANT = "SIM005"  # MS becomes E, and lies half way to it
+
+
+@pytest.fixture(scope="module")
+def sheet(tmp_path_factory):
+    """Four controls and a mutant. The stack of SIM003 is upside down, and the mutant reports gut-1."""
+    sheet = lineagraph.simulate(tmp_path_factory.mktemp("screen") / "files", embryos=5, controls=4, cells=100)
+    rows = pd.read_csv(sheet)
+    rows.assign(reporter=rows["reporter"].mask(rows["embryo"] == MUTANT, "gut-1")).to_csv(sheet, index=False)
+    for embryo, change in (("SIM003", lambda t: t.assign(z=60 - t["z"])), (MUTANT, _gut_signal)):
+        file = sheet.parent / "embryos" / f"{embryo}.csv"
+        change(pd.read_csv(file)).to_csv(file, index=False)
+    return sheet
+
+
+def _gut_signal(table):
+    return table.assign(blot=table["blot"] % 100 - 50 + 5000 * table["cell"].str.fullmatch("(E|MS)[a-z]+"))
+
+
+@pytest.fixture(scope="module")
+def screen(module_graph, sheet):
+    graph = module_graph
+    graph.load_embryos(sheet=sheet)
+    for job, command in (
+        (graph.analyze_expression, "analyze reference"),
+        (graph.analyze_positions, "analyze reference"),
+        (graph.canonical_contacts, "analyze contacts"),
+        (graph.cell_fates, "load fates"),
+    ):
+        with pytest.raises(UsageError, match=f"lineagraph {command}"):
+            job()
+    graph.load_fates(sheet.parent / FATES_NAME)
+    graph.analyze_reference()
+    graph.analyze_contacts()
+    graph.analyze_expression()
+    return graph
+
+
+def expressing(graph, gene):
+    cypher = "MATCH (c:CanonicalCell)-[e:EXPRESSES]->(:Gene {name: $gene}) RETURN c.path AS path, e.level AS level, e.onset AS onset"
+    return graph.read(cypher, {"gene": gene})
+
+
+def test_each_embryo_has_its_fit_and_pace_and_only_controls_are_averaged(screen, sheet):
+    fits, truth = screen.alignments(), pd.read_csv(sheet)
+    assert fits["status"].tolist() == ["averaged"] * 4 + ["compared"]
+    assert fits["embryo"][fits["mirrored"]].tolist() == ["SIM003"]
+    assert (fits["pace"] / fits["pace"][0]).tolist() == pytest.approx(truth["true_pace"].tolist(), abs=0.07)
+    assert screen.reference_positions(4)["embryos"].tolist() == [4] * 4
+
+
+def test_the_mutants_strayed_cells_are_its_position_defects(screen):
+    defects = screen.position_defects()
+    assert set(defects["embryo"]) == {MUTANT}
+    assert {"MS", "MSa", "MSp"} <= set(defects["cell"])
+    assert defects["cell"].str.startswith("MS").all()
+
+
+def test_the_export_is_the_aligners_table(screen, tmp_path):
+    screen.export_reference(tmp_path / "reference.csv")
+    table = pd.read_csv(tmp_path / "reference.csv")
+    assert list(table) == ["cell", "time", "x", "y", "z"]
+    first = table[table["time"] == table["time"].min()].set_index("cell")
+    assert set(first.index) == {"ABa", "ABp", "EMS", "P2"}
+    assert first["x"]["ABa"] < -10 < 10 < first["x"]["P2"]
+    assert first["z"]["EMS"] < 0 < first["z"]["ABp"]
+
+
+def test_neighbors_at_a_stage_and_between_sublineages(screen):
+    assert screen.cell_neighbors("p2", 4)[["neighbor", "support"]].to_numpy().tolist() == [["ABp", 1], ["EMS", 1]]
+    assert screen.embryo_neighbors("SIM002", "ABa", 4)["neighbor"].tolist() == ["ABp", "EMS"]
+    every, between = screen.canonical_contacts(), screen.sublineage_contacts("MS", "ABa")
+    pairs = [sorted(pair, reverse=True) for pair in every[["cell", "other"]].to_numpy().tolist()]
+    expected = [pair for pair in pairs if pair[0].startswith("MS") and pair[1].startswith("ABa")]
+    assert len(expected) > 5
+    assert sorted(between[["cell", "other"]].to_numpy().tolist()) == sorted(expected)
+
+
+def test_the_mutant_gains_and_loses_contacts_around_its_defect(screen):
+    changes = screen.contact_changes(MUTANT)
+    assert set(changes["change"]) == {"gained", "lost"}
+    touched = {frozenset(pair) for pair in screen.read(
+        "MATCH (a:Cell {embryo: $embryo})-[:CONTACTS]->(b) RETURN a.name, b.name", {"embryo": MUTANT}
+    ).to_numpy()}  # fmt: skip
+    for change, cell, other, _ in changes.to_numpy():
+        assert (frozenset((cell, other)) in touched) == (change == "gained")
+    cells = pd.concat([changes["cell"], changes["other"]])
+    assert cells.value_counts().index[0].startswith("MS")
+    assert screen.contact_changes("SIM001").empty
+
+
+def test_expression_is_called_where_it_was_planted_and_mutants_are_not_pooled(screen):
+    for gene in list(REPORTERS)[:4]:
+        calls = expressing(screen, gene)
+        assert len(calls) >= 2
+        assert calls["path"].str.startswith(REPORTERS[gene]).all()
+        assert calls["level"].min() > 0
+        assert calls["onset"].min() > 20
+
+
+def test_sections_show_a_gene_where_its_cells_are(screen):
+    pooled = gene_sections(screen, genes=["HEAD-1", "gut-1"], axes=["L-R"], depths=[0.5])
+    (section,), (images,) = pooled.sections, pooled.images
+    head, gut = (section.columns[np.nonzero(image > 1)[1]].mean() for image in images)
+    assert head < -5 < 0 < gut
+    assert (np.isnan(images[0]) == (section.cells < 0)).all()
+
+
+def test_progenitors_have_their_descendants_fates(screen):
+    assert screen.cell_fates("E")[["tissue", "share", "inferred"]].to_numpy().tolist() == [["gut", 1, True]]
+    assert set(screen.cell_fates("C")["tissue"]) == {"muscle", "skin"}
+
+
+def test_positions_are_scored_and_stored(screen, monkeypatch):
+    monkeypatch.setattr("lineagraph.analytics.space.prediction._TREES", 10)
+    scores = screen.analyze_positions()
+    assert scores[["split", "axis"]].agg(" ".join, axis=1).tolist() == [
+        f"{split} {axis}" for split in ("shuffled", "sisters", "clades") for axis in ("A-P", "L-R", "D-V")
+    ]
+    assert scores["r"][0] > max(0.4, scores["control_r"][0])
+    assert count(screen, "(:PositionScore)") == 9
+    with pytest.raises(UsageError, match="needs 8 cells"):
+        screen.analyze_positions(stage=4)
+    lines = plot_space.plot_positions(screen, stages=[30, 51]).axes[0].lines
+    assert lines[0].get_ydata()[-1] == scores["r"][0]
+
+
+def test_figures_of_sections(screen, tmp_path):
+    figure = plot_space.plot_sections(screen, color="tissue", axes=["L-R"], output=tmp_path / "anatomy.svg")
+    assert [panel.get_title("left") for panel in figure.axes] == ["L-R at 25%", "L-R at 50%", "L-R at 75%"]
+    assert ">pharynx<" in (tmp_path / "anatomy.svg").read_text()
+
+    def bright_pixels(**options):
+        figure = plot_space.plot_sections(screen, gene="gut-1", axes=["L-R"], depths=[0.5], **options)
+        return (figure.axes[0].images[0].get_array()[..., 1] > 0.6).sum()
+
+    assert bright_pixels(embryo=MUTANT) > 1.3 * bright_pixels() > 0
+    series = plot_space.plot_series(screen, gene="head-1", color="founder", axes=["D-V"], stages=[28, 4])
+    assert [panel.get_title("left").split(",")[0] for panel in series.axes[:2]] == ["4 cells", "28 cells"]
+    assert "ABa" in [text.get_text() for text in series.legends[0].texts]
+
+
+def test_figures_of_the_embryo_and_of_a_tissue(screen):
+    for embryo in (None, MUTANT):
+        assert plot_space.plot_embryo(screen, embryo, stage=4).get_suptitle().endswith("4 cells, with 5 contacts")
+    along_the_body = plot_space.plot_tissue(screen, "Gut").subfigs[1].axes[0].lines[0].get_ydata()
+    cells = screen.reference_positions()
+    assert along_the_body[-1] == pytest.approx(cells["x"][cells["path"].str.startswith("101")].mean(), abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("plot", "options", "message"),
+    [
+        ("sections", {"gene": "gut-2"}, "Did you mean gut-1"),
+        ("sections", {"gene": "myo-0", "embryo": MUTANT}, "reports gut-1, not myo-0"),
+        ("sections", {"depths": [25]}, "from 0 to 1"),
+        ("sections", {"axes": ["x"]}, "one of A-P"),
+        ("series", {"stages": [700]}, "runs from 4 to"),
+        ("embryo", {"embryo": MUTANT, "evidence": "measured"}, "load contacts"),
+        ("tissue", {"tissue": "musle"}, "Did you mean muscle"),
+    ],
+)
+def test_a_figure_that_cannot_be_drawn_says_why(screen, plot, options, message):
+    with pytest.raises(UsageError, match=message):
+        getattr(plot_space, f"plot_{plot}")(screen, **options)
+
+
+def test_curators_exclusions_are_honored(screen):
+    def contacts(embryo):
+        cypher = "MATCH (a:Cell {embryo: $embryo})-[r:CONTACTS]->(b) RETURN a.name, b.name, r.first_stage, r.area"
+        return set(map(tuple, screen.read(cypher, {"embryo": embryo}).to_numpy()))
+
+    def analyze():
+        screen.analyze_reference(template="SIM004")
+        screen.analyze_contacts()
+        screen.analyze_expression()
+
+    before = contacts("SIM001")
+    notes = [screen.exclude("SIM002"), screen.exclude("SIM001", "E"), screen.exclude(MUTANT, "MS")]
+    analyze()
+    assert "SIM002" not in set(screen.alignments()["embryo"])
+    cells = screen.reference_positions(28)
+    assert cells["embryos"][cells["path"].str.startswith("101")].max() == 2
+    assert cells["embryos"].max() == 3
+    assert not screen.position_defects()["cell"].str.startswith("MS").any()
+    assert contacts("SIM002") == set()
+    # The other cells' contacts are as they were: none is made across the room of the excluded ones.
+    assert contacts("SIM001") == {row for row in before if not any(n[0] == "E" and n != "EMS" for n in row[:2])}
+    assert set(screen.cell_neighbors("E")["traced"]) == {2}
+    assert expressing(screen, "gut-1").empty
+    assert expressing(screen, "myo-0").empty
+    legend = plot_space.plot_sections(screen, embryo=MUTANT, axes=["L-R"]).legends[0]
+    assert {"MS", "excluded"} & {text.get_text() for text in legend.texts} == {"excluded"}
+    with pytest.raises(UsageError, match="excluded by a curator"):
+        plot_space.plot_sections(screen, embryo="SIM002")
+
+    screen.undo_note(*pd.concat(notes)["id"])
+    analyze()
+    assert contacts("SIM001") == before
+    assert not screen.check()["violations"].any()
