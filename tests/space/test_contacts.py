@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -10,7 +11,7 @@ from lineagraph.analytics.space.contacts import infer_contacts
 from lineagraph.analytics.space.eggshell import NORMALS, pack
 from lineagraph.analytics.space.sections import cut
 from lineagraph.analytics.space.support import contact_support
-from lineagraph.analytics.space.volumes import volume_shares
+from lineagraph.analytics.space.volumes import cell_radii
 from lineagraph.analytics.space.voronoi import voronoi_faces
 from tests.space import twins
 from tests.space.embryos import one_frame, simulated, under
@@ -18,8 +19,8 @@ from tests.space.embryos import one_frame, simulated, under
 RHOMBUS = {"ABa": (-15, 0, 0), "ABp": (0, 0, 8), "EMS": (0, 0, -8), "P2": (15, 0, 0)}
 
 
-def assert_same_faces(xyz, shares):
-    packing = pack(np.array(xyz, dtype=float), shares)
+def assert_same_faces(xyz, radii):
+    packing = pack(np.array(xyz, dtype=float), radii)
     i, j, area = voronoi_faces(packing.xyz, packing.weights, packing.radii, NORMALS, packing.offsets)
     fast, plain = dict(zip(zip(i, j, strict=True), area, strict=True)), twins.face_areas(packing)
     assert plain
@@ -38,13 +39,13 @@ def touching(tracks, min_traced=0.0):
 @given(st.integers(0, 10_000), st.integers(2, 30), st.sampled_from([1, 1, 0]))
 def test_areas_equal_those_of_clipping_each_cell_with_scipy(seed, cells, thickness):
     rng = np.random.default_rng(seed)
-    assert_same_faces(rng.uniform(0, 1, (cells, 3)) * [50, 30, 20 * thickness], rng.uniform(0.2, 1, cells))
+    assert_same_faces(rng.uniform(0, 1, (cells, 3)) * [50, 30, 20 * thickness], rng.uniform(1, 4, cells))
 
 
 @pytest.mark.parametrize("shape", [(5, 1, 1), (3, 3, 1), (3, 3, 3)], ids=["line", "plane", "cube"])
 def test_areas_are_right_on_a_grid_where_many_cells_meet_in_one_point(shape):
     points = 4 * np.array(list(product(*map(range, shape))))
-    assert_same_faces(points, np.ones(len(points)))
+    assert_same_faces(points, np.full(len(points), 2.0))
 
 
 def test_the_shell_keeps_the_ends_of_four_cells_apart():
@@ -73,6 +74,14 @@ def test_frames_with_much_of_the_embryo_untraced_are_passed_over():
     assert set(inference.touches.step) == set(range(20))
 
 
+def test_the_shell_does_not_shrink_when_nuclei_are_close_after_a_division():
+    frames = [one_frame({"AB": (0, 0, 0), "P1": (apart, 0, 0)}) for apart in (8, 20, 20)]
+    rows = {name: np.concatenate([getattr(frame, name) for frame in frames]) for name in ("cell", "xyz", "signal")}
+    movie = replace(frames[0], frames=np.arange(3), times=np.arange(3.0), step=np.arange(6) // 2, **rows)
+    areas = infer_contacts(movie, 0).touches.area
+    assert areas[0] > 0.7 * areas[1]  # a shell in proportion to each frame would give (8 / 20) ** 2
+
+
 def test_support_counts_only_the_embryos_in_which_both_cells_were_traced():
     def embryo(*pairs):
         return pd.DataFrame(pairs, columns=["path", "other_path"]).assign(
@@ -89,7 +98,8 @@ def test_support_counts_only_the_embryos_in_which_both_cells_were_traced():
 
 def test_a_section_shows_the_voronoi_cells_and_leaves_an_unmeasured_one_blank():
     tracks = one_frame(RHOMBUS)
-    section, packing = cut(tracks.xyz, tracks.paths, "L-R", 0.5, 0.5), pack(tracks.xyz, volume_shares(tracks.paths))
+    radii = cell_radii(tracks)
+    section, packing = cut(tracks.xyz, radii, "L-R", 0.5, 0.5), pack(tracks.xyz, radii)
     x, z = np.meshgrid(section.columns, section.rows)
     points = np.stack([x, 0 * x, z, 0 * x + 1], axis=2)
     for cell in range(4):

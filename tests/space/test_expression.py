@@ -52,6 +52,7 @@ def test_onsets_are_on_the_clock_of_the_reference(embryos):
     tracks = replace(
         tracks, signal=tracks.signal % 100 - 50 + 5000 * (under(tracks, "E") & (tracks.times[tracks.step] >= 50))
     )
+    tracks.signal[np.flatnonzero(under(tracks, "E") & (tracks.times[tracks.step] == 40))] = 200  # a flicker
     for filmed in (tracks, slowed(tracks, 2)):
         assert read_reporter(tracks, filmed).cells["onset"].min() == pytest.approx(50, abs=0.01)
 

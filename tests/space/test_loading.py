@@ -152,7 +152,7 @@ def test_the_commands_on_embryos_that_geometry_can_hardly_use(cli, tmp_path):
     assert "point: nuclei at one point" in contacts.stderr
     fits = cli.rows("analyze", "reference")
     assert [fit["status"] for fit in fits] == ["averaged", "left out", "left out"]
-    assert "at one point" in cli.error("analyze", "reference", "--template", "point")
+    assert "distinct positions" in cli.error("analyze", "reference", "--template", "point")
     assert "has a `reporter` column" in cli.error("analyze", "expression")
     assert cli("export", "reference").stdout.count("\n") == 9
     assert "no positions" in cli.error("plot", "sections", "--embryo", "uncalibrated")

@@ -51,8 +51,8 @@ def screen(module_graph, sheet):
 
 
 def expressing(graph, gene):
-    cypher = "MATCH (c:CanonicalCell)-[e:EXPRESSES]->(:Gene {name: $gene}) RETURN c.path AS path, e.level AS level, e.onset AS onset"
-    return graph.read(cypher, {"gene": gene})
+    match = "MATCH (c:CanonicalCell)-[e:EXPRESSES]->(:Gene {name: $gene})"
+    return graph.read(f"{match} RETURN c.path AS path, e.level AS level, e.onset AS onset", {"gene": gene})
 
 
 def test_each_embryo_has_its_fit_and_pace_and_only_controls_are_averaged(screen, sheet):
@@ -109,7 +109,7 @@ def test_expression_is_called_where_it_was_planted_and_mutants_are_not_pooled(sc
         assert len(calls) >= 2
         assert calls["path"].str.startswith(REPORTERS[gene]).all()
         assert calls["level"].min() > 0
-        assert calls["onset"].min() > 20
+        assert calls["onset"].min() > 28
 
 
 def test_sections_show_a_gene_where_its_cells_are(screen):
@@ -135,7 +135,7 @@ def test_positions_are_scored_and_stored(screen, monkeypatch):
     assert count(screen, "(:PositionScore)") == 9
     with pytest.raises(UsageError, match="needs 8 cells"):
         screen.analyze_positions(stage=4)
-    lines = plot_space.plot_positions(screen, stages=[30, 51]).axes[0].lines
+    lines = plot_space.plot_positions(screen, stages=[len(screen.reference_positions())]).axes[0].lines
     assert lines[0].get_ydata()[-1] == scores["r"][0]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lineagraph.loaders.numbers import parse_number
 from lineagraph.loaders.tables import Table, column_key, has_columns, read_table
 from lineagraph.model import space
 
@@ -67,7 +68,7 @@ def _read_stat(table: Table) -> pd.DataFrame:
     width = max(position for position, name in enumerate(table.header) if name) + 1
     if on_its_side := table.keys[1] == "cell2":
         cells, others = table.text(0), table.text(1)
-        frames = table.parse_numbers(table.header[2:width], "a frame in the header", row=0)
+        frames = np.array([parse_number(name, ".") for name in table.header[2:width]], dtype=np.float64)
     else:
         cells, (label, *others) = table.header[1:width], _fields(table, 0, width)
         if column_key(label) != "cell2":

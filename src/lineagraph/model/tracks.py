@@ -37,6 +37,9 @@ class Tracks:
     def rows_at(self, step: int) -> slice:
         return slice(int(self.bounds[step]), int(self.bounds[step + 1]))
 
+    def placed_rows_at(self, step: int) -> Indices:
+        return np.asarray(self.bounds[step] + np.flatnonzero(self.placed[self.rows_at(step)]))
+
     def paths_at(self, step: int) -> list[str]:
         return [self.paths[cell] for cell in self.cell[self.rows_at(step)]]
 

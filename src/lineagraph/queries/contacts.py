@@ -1,5 +1,7 @@
 """Questions about which cells touch."""
 
+import math
+
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
@@ -84,7 +86,8 @@ def contact_changes(
 ) -> pd.DataFrame:
     """The contacts that an embryo gains or loses, among cells that are traced in it and in the controls.
 
-    A lost contact has `usual` support or more. A gained one has `rare` support or less, and lasts `min_frames`.
+    A lost contact has `usual` support or more, and the controls make it before the stage at which this embryo's tracing
+    of either cell ends. A gained one has `rare` support or less, and lasts `min_frames`.
     """
     result, usual, rare = choose_result(store, "contacts", result), _share("usual", usual), _share("rare", rare)
     embryo = require_embryo(store, embryo)
@@ -94,10 +97,16 @@ def contact_changes(
         command = "load contacts" if evidence == "measured" else "analyze contacts"
         raise UsageError(f"{embryo} has no {evidence} contacts to compare. Run `lineagraph {command}` for it.")
     traced, changes = set(cells["path"]), []
-    for path, touched, lasting, neighbors, supports in cells.to_numpy():
+    watched_until = dict(cells.loc[cells["outcome"] == "lost", ["path", "last_stage"]].to_numpy().tolist())
+    for path, _, _, touched, lasting, neighbors, supports, first_stages in cells.to_numpy():
         support = dict(zip(neighbors, supports, strict=True))
+        due = [
+            other
+            for other, stage in zip(neighbors, first_stages, strict=True)
+            if stage < min(watched_until.get(path, math.inf), watched_until.get(other, math.inf))
+        ]
         gained = [("gained", other) for other in lasting if support.get(other, 0) <= rare]
-        lost = [("lost", other) for other in support.keys() - touched if support[other] >= usual]
+        lost = [("lost", other) for other in set(due).difference(touched) if support[other] >= usual]
         changes += [
             (change, name_of(path), name_of(other), float(support.get(other, 0)), len(path) + len(other))
             for change, other in gained + lost

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lineagraph.analytics.space.volumes import cell_radii, volume_shares
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.lineages import Floats
@@ -117,7 +116,7 @@ def plot_embryo(
     pairs = pairs[pairs.isin(shot.paths).all(axis=1)]
     (groups,), colors = _groups(store, [shot], color, collection)
     cells = pd.DataFrame(shot.xyz, shot.paths, ["x", "y", "z"])
-    cells = cells.assign(name=shot.names, group=groups, radius=cell_radii(shot.xyz, volume_shares(shot.paths)))
+    cells = cells.assign(name=shot.names, group=groups, radius=shot.radii)
     title = f"{subject.title}, at {shot.stage} cells, with {len(pairs)} contacts"
     return make_figure(lambda: space_charts.draw_embryo(cells[~shot.excluded], pairs, title, colors), output)
 

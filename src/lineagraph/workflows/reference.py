@@ -113,8 +113,8 @@ def _template(store: Store, candidates: list[str], last_stage: int) -> Tracks:
     trimmed = [tracks for embryo in candidates if (tracks := trim_template(pull_tracks(store, embryo), last_stage))]
     if not trimmed:
         raise UsageError(
-            f"A template needs {FIRST_STAGE} named cells with positions in one frame, and {candidates[0]} has fewer. "
-            "Load embryos that are traced further."
+            f"A template needs {FIRST_STAGE} named cells with distinct positions in one frame, and {candidates[0]} has "
+            "fewer. Load embryos that are traced further."
         )
     # A lineage that is traced far in one part alone ends with many cells, but never has them at once.
     most = max(min(tracks.stages[-1], last_stage) for tracks in trimmed)

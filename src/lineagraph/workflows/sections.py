@@ -10,6 +10,7 @@ import pandas as pd
 from lineagraph.analytics.space.alignment import Alignment, align
 from lineagraph.analytics.space.reporters import normalize_embryo
 from lineagraph.analytics.space.sections import Section, cut
+from lineagraph.analytics.space.volumes import cell_radii
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.lineages import Floats, Mask
@@ -38,6 +39,7 @@ class Snapshot:
     frame: int
     paths: list[str]
     xyz: Floats
+    radii: Floats
     z: Floats
     excluded: Mask
 
@@ -52,7 +54,7 @@ class Snapshot:
             raise UsageError("A depth is a share of the embryo's extent along the axis. Give a number from 0 to 1.")
         if not _PIXELS[0] <= pixel <= _PIXELS[1]:
             raise UsageError(f"Give a pixel size from {_PIXELS[0]:g} to {_PIXELS[1]:g} microns.")
-        return cut(self.xyz, self.paths, axis, depth, pixel)
+        return cut(self.xyz, self.radii, axis, depth, pixel)
 
 
 class Subject:
@@ -67,6 +69,7 @@ class Subject:
         self.steps = list(range(len(reference.times)))
         if embryo is not None:
             self._lay_on_reference(store, require_embryo(store, embryo))
+        self._radii = cell_radii(self._tracks)
 
     def _lay_on_reference(self, store: Store, embryo: str) -> None:
         if ask(store, "embryos", dataset=None).set_index("embryo").loc[embryo, "excluded"]:
@@ -101,11 +104,13 @@ class Subject:
         """At one of `steps`."""
         tracks, alignment = self._tracks, self._alignment
         frame = int((alignment or tracks).frames[step])
-        own = int(np.searchsorted(tracks.frames, frame))
-        rows = tracks.bounds[own] + np.flatnonzero(tracks.placed[tracks.rows_at(own)])
-        xyz = alignment.place(tracks.xyz[rows], step) if alignment else tracks.xyz[rows]
+        rows = tracks.placed_rows_at(int(np.searchsorted(tracks.frames, frame)))
+        xyz, radii = tracks.xyz[rows], self._radii[tracks.cell[rows]]
+        if alignment:
+            xyz, radii = alignment.place(xyz, step), radii * alignment.fit.scale[step]
         when = step, int(self.reference.stages[step]), float(self.reference.times[step]), frame
-        return Snapshot(*when, [tracks.paths[c] for c in tracks.cell[rows]], xyz, self._z[rows], self._excluded[rows])
+        paths = [tracks.paths[cell] for cell in tracks.cell[rows]]
+        return Snapshot(*when, paths, xyz, radii, self._z[rows], self._excluded[rows])
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,12 @@ def _cell_centers(tracks: Tracks) -> Floats:
 
 
 def trim_template(tracks: Tracks, last_stage: int) -> Tracks | None:
-    """The placed cells, from the 4-cell stage until there are `last_stage`, or until their number peaks."""
-    counts = np.bincount(tracks.step[tracks.placed], minlength=len(tracks.times))
+    """The placed cells, from the 4-cell stage until there are `last_stage`, or until their number peaks.
+
+    A frame with all nuclei at one point counts as empty.
+    """
+    placed = (tracks.xyz[tracks.placed_rows_at(step)] for step in range(len(tracks.times)))
+    counts = np.array([len(xyz) if (xyz != xyz[:1]).any() else 0 for xyz in placed], dtype=np.intp)
     if counts.max(initial=0) < FIRST_STAGE:
         return None
     late_enough = np.flatnonzero(counts >= last_stage)

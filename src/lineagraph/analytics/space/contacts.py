@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.analytics.space.eggshell import NORMALS, pack
-from lineagraph.analytics.space.volumes import volume_shares
+from lineagraph.analytics.space.volumes import cell_radii, volume_shares
 from lineagraph.analytics.space.voronoi import voronoi_faces
 from lineagraph.model.lineages import Floats, Indices
 from lineagraph.model.tracks import Tracks
@@ -34,9 +34,9 @@ class Inference:
     stacked: list[tuple[str, int]]
 
 
-def frame_contacts(xyz: Floats, shares: Floats) -> tuple[Indices, Indices, Floats]:
+def frame_contacts(xyz: Floats, radii: Floats) -> tuple[Indices, Indices, Floats]:
     """The pairs among distinct nuclei whose cells share a face inside the eggshell, and its area."""
-    packing = pack(xyz, shares)
+    packing = pack(xyz, radii)
     i, j, area = voronoi_faces(xyz, packing.weights, packing.radii, NORMALS, packing.offsets)
     wide = area > _SLIVER * np.pi * np.minimum(packing.radii[i], packing.radii[j]) ** 2
     return i[wide], j[wide], area[wide]
@@ -48,11 +48,11 @@ def infer_contacts(tracks: Tracks, min_traced: float) -> Inference:
     In other frames, cells would meet across the gaps where untraced ones lie. Nuclei at one point take their
     space together, and get no contacts in that frame, since nothing tells which lies on which side.
     """
-    shares = volume_shares(tracks.paths)
+    shares, radii = volume_shares(tracks.paths), cell_radii(tracks)
     none = np.empty(0, dtype=np.intp)
     found, partial, stacked = [(none, none, none, np.empty(0))], [], []
     for step, frame in enumerate(tracks.frames.tolist()):
-        rows = tracks.bounds[step] + np.flatnonzero(tracks.placed[tracks.rows_at(step)])
+        rows = tracks.placed_rows_at(step)
         cells = tracks.cell[rows]
         if shares[cells].sum() < min_traced - 1e-9:
             partial.append(frame)
@@ -60,7 +60,7 @@ def infer_contacts(tracks: Tracks, min_traced: float) -> Inference:
             points = np.ascontiguousarray(tracks.xyz[rows] + 0.0).view("V24").ravel()  # adding 0 turns -0 into 0
             _, first, site, nuclei = np.unique(points, return_index=True, return_inverse=True, return_counts=True)
             stacked += [(tracks.names[cell], frame) for cell in cells[nuclei[site] > 1]]
-            i, j, area = frame_contacts(tracks.xyz[rows[first]], np.bincount(site, shares[cells]).astype(float))
+            i, j, area = frame_contacts(tracks.xyz[rows[first]], np.cbrt(np.bincount(site, radii[cells] ** 3)))
             single = (nuclei[i] == 1) & (nuclei[j] == 1)
             found.append((np.full(single.sum(), step), cells[first[i[single]]], cells[first[j[single]]], area[single]))
     return Inference(Touches(*map(np.concatenate, zip(*found, strict=True))), partial, stacked)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineagraph.analytics.space.volumes import cell_radii
 from lineagraph.model.lineages import Floats
 
 _FACETS = 96
@@ -33,8 +32,7 @@ class Packing:
     offsets: Floats
 
 
-def pack(xyz: Floats, shares: Floats) -> Packing:
+def pack(xyz: Floats, radii: Floats) -> Packing:
     """The shell is wrapped around a ball at each nucleus. A larger cell pushes its walls further out."""
-    radii = cell_radii(xyz, shares)
     offsets = (xyz @ NORMALS.T + _MARGIN * radii[:, None]).max(axis=0)
     return Packing(xyz, radii, _WEIGHT * radii**2, offsets)

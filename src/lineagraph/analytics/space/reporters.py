@@ -87,7 +87,8 @@ def read_reporter(reference: Reference, tracks: Tracks, floor: float | None = No
     """None for an embryo without readings. The floor of the logarithm defaults to 2 noises above background.
 
     A cell is expressed if it has 3 readings or more, and the mean of their later half, n readings, is above both the
-    floor and 5 max(cell_noise, noise / sqrt n). Its onset is its first reading above that threshold.
+    floor and 5 max(cell_noise, noise / sqrt n). Its onset is the reading from which the signal's sum above that
+    threshold is greatest, so that one bright reading among dark ones does not start it.
     """
     measured = np.isfinite(tracks.signal)
     if not measured.any():
@@ -116,7 +117,8 @@ def _call_cells(rows: pd.DataFrame, dark: Darkness, floor: float) -> pd.DataFram
     cells = later[["signal", "level", "z"]].mean()
     threshold = (CALL_IN_NOISES * (dark.noise / later.size() ** 0.5).clip(lower=dark.cell_noise)).clip(lower=floor)
     cells["expressed"] = (cells.pop("signal") > threshold) & (groups.size() >= _FEWEST_READINGS)
-    onset = rows[rows["signal"] > rows["cell"].map(threshold)].groupby("cell")["time"].min()
+    backward = (rows["signal"] - rows["cell"].map(threshold))[::-1].groupby(rows["cell"]).cumsum()
+    onset = backward.groupby(rows["cell"]).idxmax().map(rows["time"])
     return cells.assign(onset=onset.reindex(cells.index).where(cells["expressed"]))
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from lineagraph.analytics.space.eggshell import NORMALS, pack
-from lineagraph.analytics.space.volumes import volume_shares
 from lineagraph.model.lineages import Floats, Indices
 from lineagraph.model.space import AXES, Axis
 
@@ -42,9 +41,9 @@ class Section:
         return images
 
 
-def cut(xyz: Floats, paths: list[str], axis: Axis, depth: float, pixel: float) -> Section:
+def cut(xyz: Floats, radii: Floats, axis: Axis, depth: float, pixel: float) -> Section:
     """A section through the same weighted Voronoi cells that contacts are inferred from."""
-    packing = pack(xyz, volume_shares(paths))
+    packing = pack(xyz, radii)
     low, high = (xyz - packing.radii[:, None]).min(axis=0), (xyz + packing.radii[:, None]).max(axis=0)
     normal, across, up = (AXES.index(name) for name in (axis, *IMAGE_AXES[axis]))
     columns, rows = (pixel * np.arange(np.floor(low[a] / pixel), np.ceil(high[a] / pixel) + 1) for a in (across, up))
@@ -56,4 +55,4 @@ def cut(xyz: Floats, paths: list[str], axis: Axis, depth: float, pixel: float) -
     cells = np.full(inside.shape, -1)
     cells[inside] = (squared - packing.weights[:, None]).argmin(axis=0)
     exponents = squared / (2 * (_BLUR_IN_RADII * packing.radii[:, None]) ** 2)
-    return Section(axis, depth, columns, rows, cells, np.exp(exponents.min(axis=0) - exponents))
+    return Section(axis, depth, columns, rows, cells, np.exp(exponents.min(axis=0, initial=np.inf) - exponents))

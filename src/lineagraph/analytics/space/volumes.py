@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from lineagraph.model.lineages import Floats
 from lineagraph.model.names import FOUNDER_PATHS
+from lineagraph.model.tracks import Tracks
 
 # The first daughter's share in the unequal divisions of the founders, in round figures. All others are taken as equal.
 _FIRST_SHARE = {FOUNDER_PATHS[mother]: 0.6 for mother in ("P0", "P1", "P2", "P3")} | {FOUNDER_PATHS["EMS"]: 0.55}
@@ -26,11 +27,18 @@ def volume_shares(paths: Sequence[str]) -> Floats:
     return np.array([_share(path) for path in paths])
 
 
-def cell_radii(xyz: Floats, shares: Floats) -> Floats:
-    """Radii in proportion to the cube roots of `shares`, at which a typical cell just meets its nearest neighbor."""
-    sizes = np.cbrt(shares)
-    if len(xyz) < 2:
-        return sizes
-    distance, nearest = map(np.asarray, KDTree(xyz).query(xyz, [2]))
-    ratios = distance[:, 0] / (sizes + sizes[nearest[:, 0]])
-    return sizes * (np.median(ratios[ratios > 0]) if ratios.any() else 1)
+def cell_radii(tracks: Tracks) -> Floats:
+    """Radii in proportion to the cube roots of the cells' shares, at which a typical cell meets its nearest neighbor.
+
+    One scale serves the whole movie, as one eggshell does. A frame's own would shrink after each round of divisions,
+    when sisters' nuclei lie close together.
+    """
+    sizes, scales = np.cbrt(volume_shares(tracks.paths)), []
+    for step in range(len(tracks.times)):
+        rows = tracks.placed_rows_at(step)
+        if len(rows) > 1:
+            distance, nearest = map(np.asarray, KDTree(tracks.xyz[rows]).query(tracks.xyz[rows], [2]))
+            own = sizes[tracks.cell[rows]]
+            ratios = distance[:, 0] / (own + own[nearest[:, 0]])
+            scales += [np.median(ratios[ratios > 0])] if ratios.any() else []
+    return sizes * np.median(scales or [1.0])

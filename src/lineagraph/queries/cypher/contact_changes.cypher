@@ -4,8 +4,9 @@
 MATCH (c:Cell {embryo: $embryo})-[:INSTANCE_OF]->(k:CanonicalCell)
 WHERE c.excluded IS NULL
 MATCH (c)-[r:CONTACTS {evidence: $evidence}]-(other:Cell)
-WITH k, collect(other.path) AS touched,
+WITH k, c.outcome AS outcome, max(r.last_stage) AS last_stage, collect(other.path) AS touched,
      collect(CASE WHEN size(r.frames) >= $min_frames THEN other.path END) AS lasting
 MATCH (k)-[r:CONTACTS {result: $result}]-(other:CanonicalCell)
-WITH k, touched, lasting, collect(other.path) AS usual, collect(r.support) AS support
-RETURN k.path AS path, touched, lasting, usual, support
+WITH k, outcome, last_stage, touched, lasting, collect(other.path) AS usual, collect(r.support) AS support,
+     collect(r.first_stage) AS first_stages
+RETURN k.path AS path, outcome, last_stage, touched, lasting, usual, support, first_stages
