@@ -15,7 +15,6 @@ from lineagraph.analytics.expression.domains import (
     well_measured,
 )
 from lineagraph.analytics.space.contacts import frame_contacts
-from lineagraph.analytics.space.volumes import volume_shares
 from lineagraph.graphdb.runs import Edges, Nodes, Run, result_name
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import CLUSTERS, COMPONENTS
@@ -88,7 +87,7 @@ def analyze_domains(
         Nodes("Domain", nodes),
         Edges("Domain", "MARKED_BY", "Gene", markers.round(3)),
         Edges("Domain", "CONTAINS", "CanonicalCell", pd.DataFrame(contains).round(3)),
-        Edges("Domain", "TOUCHES", "Domain", _borders(ids, members, shot.xyz, shot.paths)),
+        Edges("Domain", "TOUCHES", "Domain", _borders(ids, members, shot.xyz, shot.radii)),
         _image_nodes(result, "domain", marks @ images / marks.sum(axis=1, keepdims=True), inside),
         _image_nodes(result, "principal", patterns.principal_images[:PRINCIPAL_IMAGES_KEPT], inside),
         summary={
@@ -160,8 +159,8 @@ def _describe(
         }
 
 
-def _borders(ids: np.ndarray, members: Mask, xyz: Floats, paths: list[str]) -> pd.DataFrame:
-    shared, contacts = domain_borders(members, *frame_contacts(xyz, volume_shares(paths))[:2])
+def _borders(ids: np.ndarray, members: Mask, xyz: Floats, radii: Floats) -> pd.DataFrame:
+    shared, contacts = domain_borders(members, *frame_contacts(xyz, radii)[:2])
     a, b = np.nonzero(np.triu(shared + contacts, 1))
     return pd.DataFrame({"start": ids[a], "end": ids[b], "shared_cells": shared[a, b], "contacts": contacts[a, b]})
 
