@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lineagraph.graphdb.embedded import _declared_columns
+from lineagraph.graphdb.java_results import _declared_columns
 from lineagraph.model.cypher_text import elements, result_columns, split_statements
 
 ODD = [

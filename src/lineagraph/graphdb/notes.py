@@ -20,7 +20,8 @@ class Subject(NamedTuple):
 
 def add_note(tx: Transaction, subject: Subject, properties: Mapping[str, Any]) -> int:
     """Store a note, make its correction if it is one, and return its number. Numbers are never used twice."""
-    note = {**properties, "subject": subject.key, "time": datetime.now(UTC).isoformat(timespec="seconds")}
+    time = datetime.now(UTC).isoformat(timespec="seconds")
+    note = {**properties, "label": subject.label, "subject": subject.key, "time": time}
     if note["kind"] != "remark":
         _refuse_repeat(tx, note)
     counted = tx.run("MATCH (m:Meta {id: 'lineagraph'}) SET m.notes = coalesce(m.notes, 0) + 1 RETURN m.notes AS id")
