@@ -243,7 +243,10 @@ def test_mixed_lists_and_large_nodes_of_the_embedded_engine_come_back(new_folder
 
 def test_a_backup_of_a_changing_graph_leaves_the_earlier_file(graph, sheet, tmp_path, monkeypatch):
     first = graph.load_embryos(sheet=sheet)["embryo"][0]
-    (tmp_path / "file").write_text("earlier")
+    (tmp_path / "file").write_text("a sample sheet")
+    with pytest.raises(UsageError, match="is not a backup"):
+        backup(graph, tmp_path / "file")
+    (tmp_path / "file").write_bytes(earlier := packed([HEADER]))
 
     def lines_with_a_write_between(header, batches, lines=workflow.backup_lines):
         every = lines(header, batches)
@@ -254,4 +257,4 @@ def test_a_backup_of_a_changing_graph_leaves_the_earlier_file(graph, sheet, tmp_
     monkeypatch.setattr(workflow, "backup_lines", lines_with_a_write_between)
     with pytest.raises(GraphChanged):
         backup(graph, tmp_path / "file")
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [earlier]

@@ -16,7 +16,7 @@ ODD = [
 
 
 @pytest.mark.parametrize(
-    "texts", [ODD, [file.read_text() for file in (files("lineagraph.queries") / "cypher").iterdir()]]
+    "texts", [ODD, [file.read_text() for file in (files("lineagraph.queries") / "cypher").rglob("*.cypher")]]
 )
 def test_columns_agree_with_the_engines_parser(texts):
     for text in texts:

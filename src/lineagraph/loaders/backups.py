@@ -29,7 +29,8 @@ def read_backup(path: Path, graph_format: int) -> Iterator[Batch]:
                 number += 1
                 line = file.readline(backups.LINE_BYTES)
                 if not line.endswith(b"\n"):
-                    _fail(f"a line is longer than {backups.LINE_BYTES >> 20} MiB" if line[1000:] else "it is cut short")
+                    too_long = len(line) == backups.LINE_BYTES
+                    _fail(f"a line is longer than {backups.LINE_BYTES >> 20} MiB" if too_long else "it is cut short")
                 content = orjson.loads(line)
                 if "sha256" in content:
                     break
@@ -46,6 +47,15 @@ def read_backup(path: Path, graph_format: int) -> Iterator[Batch]:
         raise InputError(path, f"this backup is damaged: {cause}. Use another copy.") from None
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}.") from None
+
+
+def is_backup(path: Path) -> bool:
+    """Whether a file starts as a backup of any format does."""
+    try:
+        with gzip.open(path) as file:
+            return backups.MAGIC.encode() in file.readline(_HEADER_BYTES)
+    except (OSError, zlib.error, EOFError):
+        return False
 
 
 def _fail(problem: str) -> NoReturn:

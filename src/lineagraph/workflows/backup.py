@@ -15,7 +15,7 @@ from lineagraph.graphdb import contents, schema
 from lineagraph.graphdb.dump import Dump, GraphChanged
 from lineagraph.graphdb.refill import Refill, require_empty
 from lineagraph.graphdb.store import Store
-from lineagraph.loaders.backups import read_backup
+from lineagraph.loaders.backups import is_backup, read_backup
 from lineagraph.model.backups import NESTED, Batch
 from lineagraph.model.errors import InputError, UsageError
 from lineagraph.views.backups import backup_lines
@@ -51,6 +51,9 @@ class _Tally:
 
 def backup(store: Store, file: Path | str) -> pd.DataFrame:
     """Write every node, edge and property to one file, and return their counts. The file is whole or untouched."""
+    file = Path(file)
+    if file.is_file() and file.stat().st_size and not is_backup(file):
+        raise UsageError(f"{file} exists, and is not a backup. Name another file, or delete that one first.")
     before = contents.revision(store)
     dump, tally = Dump(store), _Tally()
     if not dump.node_count:
