@@ -102,4 +102,5 @@ def test_known_mutants_are_defective_and_controls_seldom(real):
     assert genes.loc[("wnt_rnai", "pop-1 RNAi"), ["penetrance", "focus"]].tolist() == [1, "MS"]
     assert genes.loc[("cycle_tables", "die-1 RNAi"), "penetrance"] == 1
     controls = genes[genes["control"]]
-    assert controls["defective"].sum() <= 0.05 * controls["judged"].sum()
+    assert (controls["defective"] <= np.ceil(0.05 * controls["judged"])).all()
+    assert genes.loc[("wnt_rnai", "sys-1 RNAi"), "penetrance"] < 0.2

@@ -17,6 +17,7 @@ from lineagraph.queries.lookup import embryos_to_analyze, unknown
 
 log = logging.getLogger(__name__)
 
+_FEW_CONTROLS = 5
 _REMEDY = "Load embryos with the condition 'wild type', or name others with --controls."
 
 
@@ -85,6 +86,10 @@ def pull_baselines(
             usable = int(np.isfinite(baseline.clocks[baseline.controls]).sum())
         if usable >= LEAST_CONTROLS:
             baselines.append((comparison, baseline))
+            if usable < _FEW_CONTROLS:
+                log.warning(
+                    "The data set %s has only %d controls, so its normal range is rough.", comparison.name, usable
+                )
         else:
             has = "only one control" if usable else "no controls"
             timed = " with complete cycles" if usable < len(comparison.controls) else ""

@@ -43,7 +43,7 @@ def analyze_clusters(
     """Cluster embryos hierarchically, write Cluster nodes and IN_CLUSTER edges, and return a row a cluster.
 
     The tree is cut into `clusters`, or at `height`, or else at its widest gap. Cluster 1 is the largest. Another
-    is a `batch_effect` when its clock explains most of its gap to a larger cluster that shares a condition with it.
+    is a `batch_effect` when its clock explains most of its gap to a larger cluster, and a control condition lies in both.
     """
     require_choice("metric", metric, ClusterMetric)
     require_choice("linkage", linkage, Linkage)
@@ -110,10 +110,13 @@ def _describe(
     labels: Indices, embryos: pd.DataFrame, cycles: Floats, pace: Floats, clock_removed: bool
 ) -> pd.DataFrame:
     rows: list[dict[str, Any]] = []
-    holder: dict[str, int] = {}  # the largest cluster that holds each condition
+    # A knock-down that slows only some of its embryos is no batch, so only controls bear witness, if there are any.
+    witnesses = embryos["control"].to_numpy(dtype=bool) | (not embryos["control"].any())
+    holder: dict[str, int] = {}  # the largest cluster that holds each of their conditions
     for number in range(1, labels.max() + 1):
         own = labels == number
         conditions = embryos.loc[own, "condition"].value_counts()
+        shown = embryos.loc[own & witnesses, "condition"].unique()
         row = {
             "cluster": number,
             "embryos": int(own.sum()),
@@ -127,14 +130,14 @@ def _describe(
             "conditions": conditions.index.tolist(),
         }
         if number > 1:
-            akin = [holder[condition] for condition in conditions.index if condition in holder]
+            akin = [holder[condition] for condition in shown if condition in holder]
             other = min(akin, default=1)
             ratio = row["clock"] / rows[other - 1]["clock"]
             explained = clock_contrast(cycles[own], cycles[labels == other], ratio)
             by_clock = explained >= _MOSTLY and max(ratio, 1 / ratio) >= _NOTABLE_CLOCK_RATIO and not clock_removed
             row |= {"compared_with": other, "clock_ratio": ratio, "explained_by_clock": explained}
             row["batch_effect"] = bool(by_clock and akin and own.sum() > 1)
-        holder = dict.fromkeys(conditions.index, number) | holder
+        holder = dict.fromkeys(shown, number) | holder
         rows.append(row)
     return pd.DataFrame(rows).astype({"compared_with": "Int64"})
 

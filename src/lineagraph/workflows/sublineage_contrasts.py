@@ -17,6 +17,7 @@ from lineagraph.model.lineages import Floats, Indices, Lineages
 from lineagraph.model.names import path_of
 from lineagraph.model.timing import PermutedUnit
 from lineagraph.queries.lookup import require_cell
+from lineagraph.workflows.progress import track
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,9 @@ def permutation_tests(
 
     With embryos as the unit, an embryo gives one intersection distance a pair. With pairs, as in the paper, each
     sublineage of one root is measured against each of the other, within and across embryos.
+
+    Whole embryos are set against the controls by `branch_rms` on the cells that both groups show, because a
+    condition that was traced less far would otherwise differ for that reason alone.
     """
     from lineagraph.analytics.timing.permutations import paired_test, pooled_test  # numba is slow to load
 
@@ -72,8 +76,8 @@ def permutation_tests(
         sample = aligned[pair].of_embryos(evenly_spaced(group.rows, _EMBRYOS_IN_PAIRS))
         return np.ravel(sample.across_embryos()["branch_intersection"][0, 1])
 
-    def compare(group: Group, pair: Pair, against: str, own: Floats, other: Floats, paired: bool) -> None:
-        if paired:
+    def compare(group: Group, pair: Pair, against: str, own: Floats, other: Floats, metric: str) -> None:
+        if paired := unit == "embryos" and against != "controls":
             own, other = own + 0 * other, other + 0 * own  # an embryo counts only with both
         own, other = own[~np.isnan(own)], other[~np.isnan(other)]
         if min(len(own), len(other)) >= 2:
@@ -81,18 +85,25 @@ def permutation_tests(
             rows.append(
                 {"dataset": group.dataset, "condition": group.condition, "pair": "-".join(pair), "against": against}
                 | {"mean": own.mean(), "mean_against": other.mean(), "n": len(own), "n_against": len(other)}
-                | {"permuted": unit, **asdict(found)}
+                | {"metric": metric, "permuted": unit, **asdict(found)}
             )
 
+    def against_controls(group: Group, pair: Pair) -> tuple[Floats, Floats, str]:
+        if unit == "pairs":
+            return distances(group, pair), distances(Group("", "", controls), pair), "branch_intersection"
+        both = aligned[pair].of_embryos(np.concatenate([group.rows, controls]))
+        own, normal = np.split(np.arange(len(both.cycles)), [len(group.rows)])
+        rms = both.common_to(own, normal).within_embryos()["branch_rms"][0, 1]
+        return rms[own], rms[normal], "branch_rms"
+
     rows: list[dict[str, Any]] = []
-    in_controls = {pair: distances(Group("", "", controls), pair) for pair in pairs if len(controls)}
-    for group in groups:
-        own = {pair: distances(group, pair) for pair in pairs}
+    for group in track(groups, "Testing conditions", len(groups)):
         for first, second in contrasts:
-            compare(group, first, "-".join(second), own[first], own[second], paired=unit == "embryos")
-        if not np.isin(group.rows, controls).any():
-            for pair, normal in in_controls.items():
-                compare(group, pair, "controls", own[pair], normal, paired=False)
+            sides = distances(group, first), distances(group, second)
+            compare(group, first, "-".join(second), *sides, "branch_intersection")
+        if len(controls) and not np.isin(group.rows, controls).any():
+            for pair in pairs:
+                compare(group, pair, "controls", *against_controls(group, pair))
     return rows
 
 
@@ -105,8 +116,8 @@ def report_tests(rows: list[dict[str, Any]]) -> pd.DataFrame:
         tests["q"] = false_discovery_control(tests["p"])
         for test in tests.nsmallest(_TESTS_SHOWN, "p").to_dict("records"):
             log.info(
-                "%(dataset)s, %(condition)s: %(pair)s %(mean).2f against %(against)s %(mean_against).2f, "
-                "p = %(p).2g, q = %(q).2g.",
+                "%(dataset)s, %(condition)s: %(pair)s %(mean).2f against %(against)s %(mean_against).2f "
+                "in %(metric)s, p = %(p).2g, q = %(q).2g.",
                 test,
             )
     if len(rows) > _TESTS_SHOWN:

@@ -8,7 +8,7 @@ from lineagraph.analytics.timing.alignment import columns_under
 from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import means, ratio
 from lineagraph.analytics.timing.distances import pair_distances, row_blocks
-from lineagraph.analytics.timing.mismatch import PACE_SD, UNUSUAL, judge
+from lineagraph.analytics.timing.mismatch import LEAST_CELLS, PACE_SD, UNUSUAL, beyond_controls, judge
 from lineagraph.model.lineages import Floats, Indices, Lineages
 from lineagraph.model.names import name_of
 
@@ -43,20 +43,16 @@ def embryo_defects(baseline: Baseline, roots: Sequence[str]) -> dict[str, np.nda
     scores = np.array([verdict.score for verdict in verdicts])
     score = np.fmax.reduce(scores, axis=0)
     clock_z = _clock_z(np.log(baseline.clocks), controls)
-    defects = {"timing": score > _UNUSUAL_ANYWHERE, "topology": whole.conflicted, "clock": np.abs(clock_z) > UNUSUAL}
+    defects = {
+        "timing": beyond_controls(score, controls, _UNUSUAL_ANYWHERE),
+        "topology": whole.conflicted,
+        "clock": np.abs(clock_z) > UNUSUAL,
+    }
     defective = np.logical_or.reduce(list(defects.values()))
-
-    # The smallest sublineage that holds most of the evidence is the place to look first. No one cell
-    # counts for much, since it may be mistraced.
-    excess = np.nan_to_num(np.minimum(baseline.z**2, UNUSUAL**2) - 1) + UNUSUAL**2 * baseline.conflicts
-    held = np.array([excess[:, columns_under(paths, root)].sum(axis=1) for root in ("", *roots)])
-    depth = np.array([0, *map(len, roots)])[:, None]
-    focus = np.where(held >= 0.75 * held.max(axis=0), depth, -1).argmax(axis=0)
-    names = np.array([name_of(root) for root in ("", *roots)], dtype=object)
     return {
         "defective": np.where(defective | ~np.isnan(score), defective, None),
         **{f"{kind}_defect": flags for kind, flags in defects.items()},
-        "focus": np.where(defects["timing"] | defects["topology"], names[focus], None),
+        "focus": np.where(defects["timing"] | defects["topology"], _focus(baseline, roots), None),
         "clock": baseline.clocks,
         "clock_z": clock_z,
         "timing_distance": whole.fit.mismatch,
@@ -64,6 +60,19 @@ def embryo_defects(baseline: Baseline, roots: Sequence[str]) -> dict[str, np.nda
         "topology_conflicts": whole.conflicts,
         **mean_distances(baseline.lineages, controls),
     }
+
+
+def _focus(baseline: Baseline, roots: Sequence[str]) -> np.ndarray:
+    """The sublineage, or the whole embryo, whose cells stand out most for their number.
+
+    No one cell counts for much, since it may be mistraced.
+    """
+    squares = np.where(baseline.conflicts, UNUSUAL**2, np.minimum(baseline.z**2, UNUSUAL**2))
+    evidence = []
+    for root in ("", *roots):
+        excess = squares[:, columns_under(baseline.lineages.paths, root)] - 1
+        evidence.append(np.nansum(excess, axis=1) / np.sqrt(np.count_nonzero(~np.isnan(excess), axis=1) + LEAST_CELLS))
+    return np.array([name_of(root) for root in ("", *roots)], dtype=object).take(np.argmax(evidence, axis=0))
 
 
 def _clock_z(log_clocks: Floats, controls: Indices) -> Floats:

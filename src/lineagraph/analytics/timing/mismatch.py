@@ -60,10 +60,7 @@ class Verdict:
     score: Floats
     conflicts: Indices
     conflicted: Mask
-
-    @property
-    def abnormal(self) -> Mask:
-        return (self.score > UNUSUAL) | self.conflicted
+    abnormal: Mask
 
 
 def judge(baseline: Baseline, columns: Indices) -> Verdict:
@@ -84,8 +81,16 @@ def judge(baseline: Baseline, columns: Indices) -> Verdict:
     score = np.where(enough, np.maximum(pattern, pace), np.nan)
 
     conflicts = baseline.conflicts[:, columns].sum(axis=1)
-    tolerated = np.quantile(conflicts[baseline.controls], 0.95, method="lower")
-    return Verdict(own, score, conflicts, conflicts > tolerated)
+    abnormal = beyond_controls(score, baseline.controls, UNUSUAL)
+    conflicted = beyond_controls(conflicts, baseline.controls, 0)
+    return Verdict(own, score, conflicts, conflicted, abnormal | conflicted)
+
+
+def beyond_controls(values: np.ndarray, controls: Indices, least: float) -> Mask:
+    """Where a value is above `least`, and above those of all controls but the highest twentieth."""
+    usual = values[controls][~np.isnan(values[controls])]
+    beyond: Mask = values > max(least, np.quantile(usual, 0.95, method="lower") if len(usual) else least)
+    return beyond
 
 
 def _median(values: Floats) -> float:

@@ -12,6 +12,7 @@ from lineagraph.analytics.timing.distances import pair_distances
 from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
 
 BRANCH_DISTANCES = ("branch_intersection", "branch_union", "branch_rms")
+_WIDELY_TIMED = 0.75
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,12 @@ class Sublineages:
 
     def of_embryos(self, rows: Indices) -> Self:
         return type(self)(self.roots, self.cycles[rows], self.excluded[rows])
+
+    def common_to(self, *groups: Indices) -> Self:
+        """The positions alone that most embryos of each group of rows have timed under every root."""
+        timed = ~np.isnan(self.cycles).any(axis=1)
+        common = np.logical_and.reduce([timed[rows].mean(axis=0) >= _WIDELY_TIMED for rows in groups])
+        return type(self)(self.roots, self.cycles[..., common], self.excluded[..., common])
 
     def within_embryos(self) -> dict[str, Floats]:
         """Each measure between two roots of one embryo, indexed by root, later root and embryo.

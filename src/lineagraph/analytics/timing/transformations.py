@@ -1,8 +1,8 @@
 """Which fate each sublineage has taken, by a rule that is calibrated on left-out controls.
 
-A sublineage is `unperturbed` within the controls' range (see `mismatch.judge`). Outside it, it is
-`transformed` if another fate fits clearly better than its own on the same cells, in both of its halves, and better
-than its own pattern at any pace. Otherwise it is `perturbed`.
+A sublineage is `unperturbed` within the controls' range (see `mismatch.judge`). Outside it, it is `transformed`
+if another fate fits clearly better than its own on the same cells, in both of its halves, and a mere change of
+pace does not explain it as well. Otherwise it is `perturbed`.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from lineagraph.model.lineages import Floats, Indices, Mask
 from lineagraph.model.timing import Call
 
 _CLEARLY_BETTER = 0.75
+_CLEAR_SDS = 2
 _CELLS_TO_SHOW_A_HALF = 2
 _ROWS_A_BLOCK = 64
 
@@ -57,6 +58,9 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
         # A change in one half alone belongs to that daughter, if she is judged too.
         must_move = alignment.roots[origin] + sister in alignment.roots
         halves.append((positions, _CLEARLY_BETTER if must_move else 1 / _CLEARLY_BETTER))
+    # Knock-downs are seldom complete, so a fate is judged by its best fit from halfway there to all the way. But any
+    # slowed sublineage is on its way to a much later generation, so such a fate must be reached.
+    least_way = np.array([0.5 if abs(len(root) - len(alignment.roots[origin])) <= 1 else 1 for root in alignment.roots])
 
     shape = len(baseline.logs), len(alignment.roots)
     mismatch, completeness = np.full(shape, np.nan), np.full(shape, np.nan)
@@ -66,13 +70,11 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
         if len(rows):
             fates = Norms(alignment.values(norms.typical)[:, used], alignment.values(norms.variance)[:, used])
             for block in np.array_split(rows, len(rows) // _ROWS_A_BLOCK + 1):
-                contest = _contest(baseline.logs[np.ix_(block, columns)], fates, origin, halves)
+                contest = _contest(baseline.logs[np.ix_(block, columns)], fates, origin, halves, least_way)
                 mismatch[block], cells[block], completeness[block], better[block] = contest
 
     best = np.where(better, mismatch, np.inf).min(axis=1, keepdims=True)
-    # Its own pattern at another pace is a slowed sublineage, whichever fate has that pace.
-    best[best >= verdict.fit.pattern[:, None]] = np.nan
-    tied = better & (mismatch <= best * np.exp(2 * chance_spread(cells)))
+    tied = better & (mismatch <= best * np.exp(_CLEAR_SDS * chance_spread(cells)))
     return Calls(
         name_calls(enough, verdict.abnormal, np.isfinite(best[:, 0])),
         rank(mismatch, tied),
@@ -88,7 +90,7 @@ def calibrated_calls(baseline: Baseline, alignment: Alignment, origin: int) -> C
 
 
 def _contest(
-    logs: Floats, fates: Norms, origin: int, halves: list[tuple[Indices, float]]
+    logs: Floats, fates: Norms, origin: int, halves: list[tuple[Indices, float]], least_way: Floats
 ) -> tuple[Floats, Indices, Floats, Mask]:
     """Each sublineage against each fate: mismatch, cells, the share of the way there, and if it beats its own."""
     own_variance = fates.variance[origin]
@@ -97,17 +99,23 @@ def _contest(
     step = fates.typical - fates.typical[origin]
     to_fate = logs[:, None, :] - fates.typical
     to_own = to_fate + step
-    shared = np.where(np.isnan(to_own), np.nan, to_fate)
 
-    there, here = fit(shared, variance), fit(to_own, variance)
-    better = (there.cells >= LEAST_CELLS) & (there.mismatch < _CLEARLY_BETTER * here.mismatch)
-    for half, limit in halves:
-        there, here = fit(shared[..., half], variance[:, half]), fit(to_own[..., half], variance[:, half])
-        better &= (there.cells >= _CELLS_TO_SHOW_A_HALF) & (there.mismatch < limit * here.mismatch)
-
-    # Knock-downs are seldom complete, so a fate is ranked by its best fit from halfway there to all the way.
     whole_way = np.nansum(np.where(np.isnan(to_own), np.nan, step**2 / variance), axis=-1)
     completeness = ratio(np.nansum(to_own * step / variance, axis=-1), whole_way)
-    shortfall = 1 - np.clip(completeness, 0.5, 1)
-    whole, partial = fit(to_fate, variance), fit(to_fate + shortfall[..., None] * np.nan_to_num(step), variance)
-    return np.fmin(whole.mismatch, partial.mismatch), whole.cells, completeness, better
+    to_part = to_fate + (1 - np.clip(completeness, least_way, 1))[..., None] * np.nan_to_num(step)
+
+    sides = np.where(np.isnan(to_own), np.nan, to_part), to_own
+    there, here = (fit(side, variance) for side in sides)
+    better = (there.cells >= LEAST_CELLS) & (there.mismatch < _CLEARLY_BETTER * here.mismatch)
+    for half, limit in halves:
+        there, here = (fit(side[..., half], variance[:, half]) for side in sides)
+        better &= (there.cells >= _CELLS_TO_SHOW_A_HALF) & (there.mismatch < limit * here.mismatch)
+
+    # A partial transformation has a free number that a whole one lacks, so it must fit clearly better to count.
+    whole, part = fit(to_fate, variance), fit(to_part, variance)
+    mismatch = np.fmin(whole.mismatch, part.mismatch * np.exp(_CLEAR_SDS * chance_spread(part.cells)))
+    # Its own pattern at another pace is a slowed sublineage, whichever fate has that pace. That reading has a free
+    # number too, so a near tie goes to the fate.
+    own = fit(logs - fates.typical[origin], own_variance)
+    better &= mismatch < (own.pattern * np.exp(chance_spread(own.cells)))[:, None]
+    return mismatch, whole.cells, completeness, better
