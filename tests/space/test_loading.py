@@ -5,7 +5,6 @@ import pytest
 
 from lineagraph import IncompleteLoad, InputError, UsageError
 from lineagraph.loaders.contacts import read_contacts
-from lineagraph.workflows.load_contacts import load_contacts
 from tests.support.embryos import SPANS, write_table, write_tracks
 from tests.support.graphs import count
 
@@ -68,18 +67,18 @@ def test_measured_contacts_are_replaced_by_their_file_and_outlast_a_reload_of_th
     odd = [(5, "abp", "ABA", 10.5), (5, "Nuc3", "ABa", 1), (99, "MS", "E", 1)]
     file = write_table(tmp_path / "walls.csv", LONG, ROWS + odd)
     with pytest.raises(UsageError, match="load embryos"):
-        load_contacts(graph, file)
+        graph.load_contacts(file)
     load_embryo(graph, tmp_path)
-    assert load_contacts(graph, file).to_numpy().tolist() == [["one", "added", 3, 3, 2]]
+    assert graph.load_contacts(file).to_numpy().tolist() == [["one", "added", 3, 3, 2]]
     expected = [["ABa", "ABp", [5, 6], 15.5], ["ABp", "P2", [6], 7], ["MS", "E", [20], 3]]
     assert measured(graph) == expected
     graph.analyze_contacts(evidence="measured")
     assert graph.cell_neighbors("ABp", 4)[["neighbor", "minutes"]].to_numpy().tolist() == [["ABa", 2], ["P2", 0]]
-    assert load_contacts(graph, file)["status"].item() == "unchanged"
+    assert graph.load_contacts(file)["status"].item() == "unchanged"
     assert not graph.runs()["stale"].any()
 
     graph.query("MATCH (:Cell {name: 'ABa'})-[r:CONTACTS]->() SET r.checked = true", write=True)
-    load_contacts(graph, write_table(file, LONG, ROWS[1:2] + ROWS[3:]), area_unit=2)
+    graph.load_contacts(write_table(file, LONG, ROWS[1:2] + ROWS[3:]), area_unit=2)
     assert measured(graph) == [["ABa", "ABp", [6], 41], ["MS", "E", [20], 6]]
     assert graph.runs()["stale"].all()
     load_embryo(graph, tmp_path, spans={name: span for name, span in SPANS.items() if name != "E"})
@@ -100,12 +99,12 @@ def test_contacts_find_their_embryo_and_follow_a_swap(graph, tmp_path):
         (write_table(tmp_path / "one_late.csv", LONG, [(25, "ABa", "ABp", 1)]), "times are its frame numbers"),
     ):
         with pytest.raises(IncompleteLoad, match=message):
-            load_contacts(graph, file)
+            graph.load_contacts(file)
     assert measured(graph) == []
     graph.swap("two", "ABa")
     voxels = write_table(tmp_path / "two_Stat.csv", [*LONG[:3], "wall_voxels"], ROWS[2:3])
     named = write_table(tmp_path / "b.csv", ["embryo", *LONG], [("one", *ROWS[2])])
-    assert load_contacts(graph, voxels, named)["embryo"].tolist() == ["two", "one"]
+    assert graph.load_contacts(voxels, named)["embryo"].tolist() == ["two", "one"]
     assert graph.embryo_neighbors("one", "P2")[["neighbor", "area"]].to_numpy().tolist() == [["ABp", 7]]
     assert graph.embryo_neighbors("two", "P2")[["neighbor", "area"]].to_numpy().tolist() == [["ABa", None]]
     assert graph.remove("one")["id"].tolist() == ["one"]

@@ -212,3 +212,19 @@ def test_curators_exclusions_are_honored(screen):
     analyze()
     assert contacts("SIM001") == before
     assert not screen.check()["violations"].any()
+
+
+def test_a_movie_that_ends_early_has_not_lost_the_contacts_that_come_later(screen, sheet):
+    table = pd.read_csv(sheet.parent / "embryos" / "SIM001.csv")
+    short = table[table.groupby("time")["cell"].transform("size") <= 28]
+    short[short["time"] < short["time"].max() - 6].to_csv(file := sheet.parent / "short.csv", index=False)
+    screen.load_embryos(file, minutes_per_frame=1.25, microns_per_pixel=0.1, microns_per_plane=1)
+    screen.analyze_contacts()
+    own = screen.read(
+        "MATCH (a:Cell {embryo: 'short'})-[r:CONTACTS]-(b) RETURN a.name AS a, b.name AS b, r.last_stage AS s"
+    )
+    usual = screen.canonical_contacts(0.9)
+    later = usual[usual[["cell", "other"]].isin(set(own["a"])).all(axis=1) & (usual["first_stage"] >= own["s"].max())]
+    lacking = set(map(frozenset, later[["cell", "other"]].to_numpy())) - set(map(frozenset, own[["a", "b"]].to_numpy()))
+    assert lacking
+    assert lacking.isdisjoint(map(frozenset, screen.contact_changes("short")[["cell", "other"]].to_numpy()))
