@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-neo4j lint docs bench neo4j
+.PHONY: demo test test-neo4j test-install lint docs bench neo4j
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -13,11 +13,15 @@ demo: $(INSTALLED)
 	$(BIN)/lineagraph --graph demo.db demo
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
 
-# The tests again with a throwaway Neo4j on loopback. Needs Java 17 or 21, and Maven.
+# The tests again with throwaway Neo4j servers on loopback. Needs Java 17 or 21, and Maven.
 test-neo4j: $(INSTALLED) neo4j
 	$(BIN)/python -m tests.support.neo4j_server $(MAKE) test
+
+# Installs the last commit from a wheel and from a git URL, each with all its dependencies, and runs the demo.
+test-install: $(INSTALLED)
+	bash tests/trust/install.sh
 
 neo4j: build/neo4j/fetched
 

@@ -1,7 +1,7 @@
 """Fixtures for tests on both engines.
 
-The Neo4j at LINEAGRAPH_TEST_NEO4J has one database, which these fixtures empty. So a module uses either the
-per-test fixtures (`location`, `graph`, `cli`) or the per-module ones, never both.
+LINEAGRAPH_TEST_NEO4J lists a Neo4j for each test process. Each has one database, which these fixtures empty. So a
+module uses either the per-test fixtures (`location`, `graph`, `cli`) or the per-module ones, never both.
 """
 
 import os
@@ -17,6 +17,22 @@ from tests.support.graphs import wipe
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+NEO4J_URIS = os.environ.get("LINEAGRAPH_TEST_NEO4J", "").split()
+# Areas that share a costly graph run in one process.
+RUNS_WITH = {"genes": "space", "report": "workbench"}
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return len(NEO4J_URIS) or 2
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        area = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(RUNS_WITH.get(area, area)))
 
 
 def pytest_sessionfinish(session):
@@ -36,10 +52,10 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def neo4j_uri():
-    if not os.environ.get("LINEAGRAPH_TEST_NEO4J"):
+def neo4j_uri(worker_id):
+    if not NEO4J_URIS:
         pytest.skip("needs a Neo4j: run `make test-neo4j`, or set LINEAGRAPH_TEST_NEO4J to a server it may empty")
-    return os.environ["LINEAGRAPH_TEST_NEO4J"]
+    return NEO4J_URIS[0 if worker_id == "master" else int(worker_id.removeprefix("gw"))]
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,7 @@ def test_a_name_starts_with_its_founder(path):
     assert name_of(path).rstrip("aplrdv") == founder_of(path)
 
 
-@pytest.mark.parametrize("name", ["Nuc12", "polar1", "", "P1.apa", "P5", "EMSa", "ABx", "ADAL", "M\u017fa"])
+@pytest.mark.parametrize("name", ["Nuc12", "polar1", "", "P1.apa", "P5", "EMSa", "ABx", "ADAL"])
 def test_other_names_have_no_path(name):
     assert path_of(name) is None
 

@@ -1,6 +1,6 @@
 """A real Neo4j on loopback, started from the jars that `make neo4j` fetches.
 
-python -m tests.support.neo4j_server COMMAND...   runs a command with a throwaway server for the tests
+python -m tests.support.neo4j_server COMMAND...   runs a command with two throwaway servers for the tests
 """
 
 import os
@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import neo4j
@@ -76,6 +78,9 @@ class Neo4jServer:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home, Neo4jServer(home) as server:
-        login = {"LINEAGRAPH_TEST_NEO4J": server.uri, "NEO4J_USERNAME": "neo4j", "NEO4J_PASSWORD": server.password}
+    password = secrets.token_hex(12)
+    with tempfile.TemporaryDirectory() as home, ExitStack() as running, ThreadPoolExecutor() as starters:
+        servers = [Neo4jServer(Path(home) / name, password) for name in ("first", "second")]
+        uris = " ".join(server.uri for server in starters.map(running.enter_context, servers))
+        login = {"LINEAGRAPH_TEST_NEO4J": uris, "NEO4J_USERNAME": "neo4j", "NEO4J_PASSWORD": password}
         sys.exit(subprocess.run(sys.argv[1:], env=os.environ | login).returncode)
