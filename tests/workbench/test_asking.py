@@ -57,7 +57,7 @@ def test_the_live_schema_has_curators_own_names(lab):
 
 def test_completion(lab):
     complete = Vocabulary(lab).complete
-    assert complete("MATCH (e:emb") == ("emb", ["Embryo"])
+    assert complete("MATCH (d:divi") == ("divi", ["Division"])
     assert "`Lab book`" in complete("MATCH (b:")[1]
     assert complete("MATCH (c:Cell)-[:SE")[1] == ["SEEN_IN"]
     assert complete("MATCH (c:Cell), (e:Embryo)\nRETURN c.b")[1] == ["birth", "birth_seen"]

@@ -43,7 +43,7 @@ VALUES = {
     "local_clock": "localtime('03:04:05')",
     "span": "duration('P1M2DT3S')",
     "place": "point({x: 1.5, y: 2.0, z: 3.0})",
-    "places": "[point({longitude: 8.5, latitude: 47.4})]",
+    "places": "[point({longitude: 8.5, latitude: 47.4, height: 400.0})]",
 }
 PROPERTIES = "{" + ", ".join(f"{name}: {value}" for name, value in VALUES.items()) + "}"
 

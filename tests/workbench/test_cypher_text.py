@@ -8,7 +8,7 @@ from lineagraph.graphdb.java_results import _declared_columns
 from lineagraph.model.cypher_text import elements, result_columns, split_statements
 
 ODD = [
-    "MATCH (n) RETURN DISTINCT n.limit, n.skip AS `a, b`, [x IN [1, 2] | x] AS order ORDER BY n.a LIMIT 1",
+    "MATCH (n) RETURN DISTINCT n.limit, n.skip AS `a, b`, [x IN [1, 2] | x] AS order ORDER BY order LIMIT 1",
     "CALL () { RETURN 1 AS inner } RETURN inner, count(*), 'RETURN x' AS text // RETURN y",
     "RETURN 1 AS a UNION RETURN 2 AS a",
     "MATCH (n) SET n.return = 1",

@@ -27,14 +27,8 @@ def lab(module_graph, sheet):
     module_graph.load_embryos(sheet=sheet.with_name("awkward.csv"))
     add_note(module_graph, AWKWARD[0] + "\x07", embryo=EMBRYO, cell="E")
     exclude(module_graph, EMBRYO, "MS")
-    module_graph.query(
-        """
-        MATCH (a:CanonicalCell {name: 'AB'}), (b:CanonicalCell {name: 'MS'})
-        CREATE (a)-[:EXPRESSES {dataset: 'simulated', level: 2.5, unit: 'TPM'}]->(:Gene {id: 'G2', name: 'b-1'}),
-               (b)-[:EXPRESSES {dataset: 'simulated', level: 4, unit: 'TPM'}]->(:Gene {id: 'G1', name: 'a-1'})
-        """,
-        write=True,
-    )
+    sheet.with_name("levels.csv").write_text("gene,AB,MS\naaa-1,0,4\nbbb-1,-2.5,0.25\nccc-1,0,0\nddd-1,,7\n")
+    module_graph.load_expression(sheet.with_name("levels.csv"), unit="z")
     return module_graph
 
 
@@ -94,8 +88,9 @@ def test_anndata(lab, cells, tmp_path):
 
     export_anndata(lab, tmp_path / "levels.h5ad", table="expression")
     read = anndata.read_h5ad(tmp_path / "levels.h5ad")
-    assert (list(read.obs_names), read.var["name"].to_dict()) == (["AB", "MS"], {"G1": "a-1", "G2": "b-1"})
-    assert np.array_equal(read.X.toarray(), [[0, 2.5], [4, 0]])
+    assert (list(read.obs_names), list(read.var["name"])) == (["AB", "MS"], ["aaa-1", "bbb-1", "ccc-1", "ddd-1"])
+    assert np.array_equal(read.X, [[0, -2.5, 0, np.nan], [4, 0.25, 0, 7]], equal_nan=True)
+    assert read.uns == {"dataset": "levels", "unit": "z"}
 
 
 def test_geff(lab, cells, descent, tmp_path):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from lineagraph import UsageError
+from lineagraph.graphdb.runs import Nodes, Run
 from lineagraph.queries.notes import notes, retired
 from lineagraph.workflows.notes import add_note, exclude, swap, undo_note
 from tests.support.graphs import count
@@ -65,12 +66,17 @@ def excluded(graph):
     return set(graph.query("MATCH (n) WHERE n.excluded RETURN coalesce(n.name, n.id) AS name")["name"])
 
 
-def test_remarks_on_every_kind_of_subject(graph, load, monkeypatch):
+def test_remarks_on_every_kind_of_subject(graph, load, monkeypatch, tmp_path):
     monkeypatch.setenv("LINEAGRAPH_AUTHOR", "curator")
-    graph.query("CREATE (:Gene {id: 'G1', name: 'pop-1'}), (:Pathway {id: 'P1', name: 'Wnt'})", write=True)
-    subjects = [{"embryo": "one"}, {"embryo": "one", "cell": "eal"}, {"cell": "ms"}, {"gene": "POP-1"}]
+    (tmp_path / "sets.gmt").write_text("P1\tWnt\tpop-1\n")
+    graph.load_pathways(tmp_path / "sets.gmt")
+    subjects = [{"embryo": "one"}, {"embryo": "one", "cell": "eal"}, {"cell": "ms"}, {"gene": "pop-1"}]
     for subject in [*subjects, {"pathway": "P1"}]:
         add_note(graph, "late", evidence="frame 12", **subject)
+    # The gene's node is replaced when the gene table resolves its name.
+    (tmp_path / "genes.csv").write_text("6239,WBGene00000001,pop-1,X1.1,Live,protein_coding_gene\n")
+    graph.load_genes(tmp_path / "genes.csv")
+    assert count(graph, "(:Note)-[:ABOUT]->(:Gene {id: 'WBGene00000001'})") == 1
     listed = notes(graph)
     assert listed["about"].tolist() == ["one", "one/Eaa", "MS", "pop-1", "Wnt"]
     assert set(zip(listed["author"], listed["evidence"], strict=True)) == {("curator", "frame 12")}
@@ -78,9 +84,10 @@ def test_remarks_on_every_kind_of_subject(graph, load, monkeypatch):
     assert len(notes(graph, "one")) == 2
 
     undo_note(graph, 5)
-    assert add_note(graph, "again", cell="E")["id"].item() == 6
+    assert add_note(graph, "again", gene="x1.1")["id"].item() == 6
     refused = {
-        "Did you mean pop-1": lambda: add_note(graph, "x", gene="pop1"),
+        "no one gene": lambda: add_note(graph, "x", gene="pop1"),
+        "Did you mean Wnt": lambda: add_note(graph, "x", pathway="Wnts"),
         "Say what": lambda: add_note(graph, "x", gene="pop-1", cell="E"),
         "needs some text": lambda: add_note(graph, " ", cell="E"),
         "does not show": lambda: add_note(graph, "x", embryo="one", cell="P1"),
@@ -94,6 +101,16 @@ def test_remarks_on_every_kind_of_subject(graph, load, monkeypatch):
     assert len(notes(graph)) == 5
 
 
+def test_a_note_on_a_panels_pathway_outlasts_the_next_analysis(graph):
+    def analyze():
+        Run(graph, "barcodes", inputs=[]).publish(Nodes("Pathway", pd.DataFrame({"id": ["panel/Wnt"], "name": "Wnt"})))
+
+    analyze()
+    add_note(graph, "too wide", pathway="wnt")
+    analyze()
+    assert notes(graph)[["about", "status"]].to_numpy().tolist() == [["Wnt", "current"]]
+
+
 def test_exclusions_overlap_outdate_survive_a_reload_and_are_undone(graph, load):
     load(embryo="two")
     load(embryo="three")
@@ -104,7 +121,7 @@ def test_exclusions_overlap_outdate_survive_a_reload_and_are_undone(graph, load)
     outer, inner = (exclude(graph, "one", cell)["id"].item() for cell in ("ABa", "ABal"))
     with pytest.raises(UsageError, match=f"note undo {inner}"):
         exclude(graph, "one", "ABal")
-    assert graph.analyze_distances()["tree_edit"].item() == 7
+    assert graph.analyze_distances()["shared_cells"].item() == 3  # of ABa, ABp, ABal, ABar, E and Ea
 
     retraced = {name: span for name, span in CELLS.items() if name not in ("ABara", "ABarp")}
     load(retraced | {"ABalpa": (19, 20), "ABalpp": (19, 20)})
@@ -139,6 +156,8 @@ def test_swaps_equal_a_renamed_file_and_survive_reloads(graph, load):
     assert load() == "unchanged"
     assert load(minutes=2.0) == load() == "updated"
     check()
+    graph.analyze_distances()
+    assert not graph.check()["violations"].any()
     undo_note(graph, inner)
     undo_note(graph, outer)
     assert lineage(graph) == before

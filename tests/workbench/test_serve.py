@@ -171,6 +171,18 @@ def test_writing_commands_work_by_uri(served, writable, sheet, tmp_path):
         graph.query("CREATE INDEX by_name FOR (c:Cell) ON (c.name)", write=True)
 
 
+def test_several_curators_write_at_once(writable):
+    def annotate(curator):
+        with lineagraph.open(writable.uri) as graph:
+            graph.write(lambda tx: tx.run("MERGE (:Pathway {id: 'P', name: 'shared'})"))
+            return [graph.add_note("seen", pathway="P", author=str(curator))["id"].item() for _ in range(3)]
+
+    with ThreadPoolExecutor(4) as curators:
+        numbers = [id for ids in curators.map(annotate, range(4)) for id in ids]
+    assert sorted(with_driver(writable, "MATCH (n:Note)-[:ABOUT]->(:Pathway) RETURN n.id")) == sorted(set(numbers))
+    assert len(set(numbers)) == 12
+
+
 def test_a_timeout_stops_the_query_on_the_server(served, writable):
     for each, write in ((served, False), (writable, True)):
         with lineagraph.open(each.uri) as graph:
@@ -186,9 +198,13 @@ def test_a_signal_leaves_a_clean_store(new_folder, stop):
         with neo4j.GraphDatabase.driver(served.uri, auth=served.login) as driver:
             session = driver.session()
             session.begin_transaction().run("CREATE (:Gene {id: 'left open'})").consume()
+            endless = ThreadPoolExecutor(1).submit(with_driver, served, SLOW)
+            while len(with_driver(served, "SHOW TRANSACTIONS")) < 2:
+                assert not endless.done()
             served.process.send_signal(stop)
             output, messages = served.process.communicate(timeout=60)
-            session.cancel()
+            with pytest.raises((neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError)):
+                endless.result()
     assert (served.process.returncode, output) == (0, "")
     assert served.shown not in messages
     assert {file.name for file in folder.iterdir()} <= {"lock", "lock-holder", "neo4j"}

@@ -33,6 +33,7 @@ _FUNCTIONS = {
     "LOCAL DATETIME": "localdatetime",
     "DURATION": "duration",
 }
+_GEOGRAPHIC = (4326, 4979)  # the SRIDs of WGS 84, without and with a height
 _FIRST_NODES, _MOST_NODES, _VALUES_A_READ = 4, 5000, 500_000
 
 
@@ -123,7 +124,7 @@ def _convert(properties: dict[str, Any], texts: Sequence[dict[str, Any]]) -> tup
         if kind in _FUNCTIONS:
             function = _FUNCTIONS[kind]
         elif kind == "POINT":
-            function, items = "point", [{k: p[k] for k in ("srid", "x", "y", "z") if k in p} for p in values]
+            function, items = "point", list(map(_point, values))
         elif _is_plain(value):
             continue
         elif {"NaN", "Infinity", "-Infinity"}.intersection(items) and kind != "STRING":
@@ -133,6 +134,12 @@ def _convert(properties: dict[str, Any], texts: Sequence[dict[str, Any]]) -> tup
             continue
         properties[name], types[name] = (items, function + "[]") if values is value else (items[0], function)
     return tuple(sorted(types.items()))
+
+
+def _point(point: dict[str, Any]) -> dict[str, float]:
+    """The map from which both engines make the point again."""
+    names = ("longitude", "latitude", "height") if point["srid"] in _GEOGRAPHIC else "xyz"
+    return {name: point[axis] for name, axis in zip(names, "xyz", strict=True) if axis in point}
 
 
 def _batches(

@@ -4,6 +4,7 @@ import json
 import secrets
 import socket
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,12 +12,13 @@ from typing import Any
 
 from lineagraph.graphdb.bolt import SERVED_READER
 from lineagraph.graphdb.embedded import DATABASE_NAME, FolderLock
-from lineagraph.graphdb.jvm import java_class
+from lineagraph.graphdb.jvm import JavaThread, java_class
 from lineagraph.model.errors import StoreError
 
 HOST = "127.0.0.1"
 USER = "neo4j"
 _LARGEST_MESSAGE = 256 * 2**20
+_SECONDS_TO_HANG_UP = 5.0
 
 
 @contextmanager
@@ -33,8 +35,12 @@ def serving(folder: Path, port: int, password: str, *, write: bool) -> Iterator[
         resources.callback((folder / ".instance.id").unlink, missing_ok=True)
         server = java_class("com.arcadedb.server.ArcadeDBServer")(_configuration(home, folder, port))
         resources.callback(server.stop)
+        resources.callback(_hang_up, server)
+        starter = JavaThread()
+        resources.callback(starter.stop)
         try:
-            server.start()
+            # The server's threads are daemons like the one that starts them, so no client keeps the process alive.
+            starter.submit(server.start).result()
             # The engine insists on starting an HTTP API of its own, which no Neo4j client speaks.
             server.getHttpServer().stopService()
             server.getDatabase(DATABASE_NAME)
@@ -42,6 +48,29 @@ def serving(folder: Path, port: int, password: str, *, write: bool) -> Iterator[
         except java_class("java.lang.Throwable") as error:
             raise StoreError(f"Cannot serve {folder}: {error.getMessage()}.") from None
         yield uri
+
+
+def _hang_up(server: Any) -> None:
+    """End every client's query, transaction and connection, which stopping the server alone would leave open."""
+    for plugin in server.getPlugins():
+        plugin.stopService()
+    threads = java_class("java.lang.Thread").getAllStackTraces().keySet()
+    connection = java_class("com.arcadedb.bolt.BoltNetworkExecutor")
+    clients = [each for each in threads if isinstance(each, connection) and _private(each, "server") == server]
+    for client in clients:
+        _private(client, "socket").close()
+    give_up = time.monotonic() + _SECONDS_TO_HANG_UP
+    while any(client.isAlive() for client in clients) and time.monotonic() < give_up:
+        for query in server.getRunningQueries().getRunning():
+            query.terminate("the server's end")
+        time.sleep(0.05)
+
+
+def _private(owner: Any, name: str) -> Any:
+    """A field that the engine, whose version is pinned, gives no other way to."""
+    field = owner.getClass().getDeclaredField(name)
+    field.setAccessible(True)
+    return field.get(owner)
 
 
 def _claim(port: int) -> int:

@@ -19,6 +19,7 @@ from lineagraph.graphdb.engine import T
 from lineagraph.model.errors import QueryTimeout
 
 _SECONDS_TO_STOP, _SECONDS_BETWEEN_TRIES = 3.0, 0.2
+_LISTED_CHARACTERS = 1000
 
 
 class Stopper:
@@ -28,7 +29,9 @@ class Stopper:
         self._comment = f"/* lineagraph {uuid.uuid4().hex[:12]} */"
 
     def mark(self, cypher: str) -> str:
-        return f"{cypher}\n{self._comment}"
+        """At the end, it leaves the positions in error messages true. A served graph lists only a text's start."""
+        marked = f"{cypher}\n{self._comment}"
+        return marked if len(marked) < _LISTED_CHARACTERS else f"{self._comment} {cypher}"
 
     def call(
         self, action: Callable[[threading.Event], T], session: Callable[[], neo4j.Session], timeout: float | None

@@ -2,6 +2,7 @@
 
 import importlib.util
 import shutil
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.exports import NETWORK_NODES, AnnDataTable
 from lineagraph.queries.catalog import ask
+from lineagraph.queries.expression import Expression, pull_expression
 from lineagraph.queries.lineage_table import pull_lineages
 from lineagraph.queries.lookup import embryos_to_analyze, require_cell, require_embryo, unknown
 from lineagraph.workflows.output_files import replacing
@@ -88,14 +90,15 @@ def export_anndata(
 ) -> "anndata.AnnData":
     """Embryos by cells with cycle lengths, or with `table="expression"` canonical cells by genes.
 
-    Excluded embryos and cells are left out. The file is .h5ad.
+    Excluded embryos and cells are left out, and NaN stands for what was not seen or assayed. The file is .h5ad.
     """
     _require_extra("anndata")
     from lineagraph.views.exports.annotated import expression_anndata, lineages_anndata
 
     if table == "expression":
-        dataset = _expression_dataset(store, dataset)
-        data = expression_anndata(ask(store, "export_expression", dataset=dataset), dataset)
+        found = _expression(store, dataset)
+        about = {"dataset": found.dataset, "unit": found.unit}
+        data = expression_anndata(found.levels, found.cells, found.pooled, found.genes, about)
     else:
         ids = embryos_to_analyze(store, dataset)["embryo"].tolist()
         properties = ask(store, "export_embryos").set_index("embryo").loc[ids, "properties"]
@@ -136,15 +139,19 @@ def _one_embryo(store: Store, embryo: str | None) -> str:
     return embryos[0]
 
 
-def _expression_dataset(store: Store, dataset: str | None) -> str:
-    known: list[str] = ask(store, "export_expression_datasets")["dataset"].tolist()
-    if not known:
-        raise UsageError("The graph has no expression levels. Run `lineagraph load expression` first.")
-    if dataset is None and len(known) > 1:
-        raise UsageError(f"Levels from different data sets do not mix. Give --dataset {' or '.join(known)}.")
-    if dataset is not None and dataset not in known:
-        raise unknown("expression data set", dataset, known)
-    return dataset or known[0]
+def _expression(store: Store, dataset: str | None) -> Expression:
+    """One data set, with a loaded table's every level, also those too low to count as expressed."""
+    data, *others = pull_expression(store, dataset)
+    if others:
+        names = " or ".join(each.dataset for each in (data, *others))
+        raise UsageError(f"Levels from different data sets do not mix. Give --dataset {names}.")
+    if not data.reporters:
+        genes = pd.Index(data.genes["gene"])
+        for row, cell in enumerate(data.cells):
+            found = ask(store, "table_levels", dataset=data.dataset, cells=[cell], min_level=-sys.float_info.max)
+            for ids, levels in zip(found["genes"], found["levels"], strict=True):
+                data.levels[row] = pd.Series(levels, ids).reindex(genes).fillna(pd.Series(data.levels[row], genes))
+    return data
 
 
 def _require_extra(name: str) -> None:

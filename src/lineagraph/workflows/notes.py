@@ -14,6 +14,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import name_of
 from lineagraph.queries.catalog import ask
+from lineagraph.queries.genes import require_gene
 from lineagraph.queries.lookup import require_cell, require_embryo, unknown
 from lineagraph.queries.notes import notes
 
@@ -44,8 +45,10 @@ def add_note(
         subject = Subject("Embryo", require_embryo(store, embryo)) if cell is None else _seen_cell(store, embryo, cell)
     elif cell is not None:
         subject = Subject("CanonicalCell", require_cell(store, cell).name)
+    elif gene is not None:
+        subject = Subject("Gene", require_gene(store, gene))
     else:
-        subject = _named(store, "Gene", gene) if gene is not None else _named(store, "Pathway", pathway or "")
+        subject = Subject("Pathway", _one_pathway(store, pathway or ""))
     return _write(store, subject, author, kind="remark", embryo=embryo, text=text, evidence=evidence)
 
 
@@ -128,10 +131,10 @@ def _seen_cell(store: Store, embryo: str, name: str) -> Subject:
     return Subject("Cell", found["id"].iloc[0])
 
 
-def _named(store: Store, label: str, name: str) -> Subject:
-    found = ask(store, "note_subjects", label=label, name=name.strip())
-    if found.empty:
-        raise unknown(label.lower(), name, ask(store, "note_subjects", label=label, name=None)["name"])
-    if len(found) > 1 and name not in set(found["id"]):
-        raise UsageError(f"{name} names several {label.lower()}s. Give one of {', '.join(found['id'])}.")
-    return Subject(label, name if len(found) > 1 else found["id"].item())
+def _one_pathway(store: Store, name: str) -> str:
+    ids: list[str] = ask(store, "find_pathway", name=name.strip())["id"].tolist()
+    if not ids:
+        raise unknown("pathway", name, ask(store, "pathways", text="")["name"])
+    if len(ids) > 1 and name not in ids:
+        raise UsageError(f"{name} names several pathways. Give one of {', '.join(ids)}.")
+    return name if name in ids else ids[0]

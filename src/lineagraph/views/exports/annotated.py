@@ -1,12 +1,10 @@
 """Lineages and expression as AnnData. Needs the extra `anndata`."""
 
 import anndata
-import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from lineagraph.model.lineages import Lineages
-from lineagraph.model.names import founder_of, name_of
+from lineagraph.model.lineages import Floats, Lineages, Mask
+from lineagraph.model.names import founder_of, name_of, path_of
 
 
 def lineages_anndata(lineages: Lineages, embryos: pd.DataFrame) -> anndata.AnnData:
@@ -17,15 +15,13 @@ def lineages_anndata(lineages: Lineages, embryos: pd.DataFrame) -> anndata.AnnDa
     return anndata.AnnData(lineages.cycle, obs, _cells(lineages.paths), {"unit": "minutes"}, layers=layers)
 
 
-def expression_anndata(cells: pd.DataFrame, dataset: str) -> anndata.AnnData:
-    """Canonical cells by genes, from rows with parallel lists of `genes`, `names` and `levels`."""
-    columns, genes = pd.factorize(np.concatenate(cells["genes"].tolist()).astype(object), sort=True)
-    rows = np.repeat(np.arange(len(cells)), cells["genes"].map(len))
-    levels = sparse.csr_matrix((np.concatenate(cells["levels"].tolist()).astype(float), (rows, columns)))
-    names = np.concatenate(cells["names"].tolist())[np.unique(columns, return_index=True)[1]]
-    var = pd.DataFrame({"name": names}, index=pd.Index(genes, dtype=object), dtype=object)
-    about = {"dataset": dataset, "unit": ", ".join(sorted(set(cells["unit"].dropna())))}
-    return anndata.AnnData(levels, _cells(cells["path"].tolist()), var, about)
+def expression_anndata(
+    levels: Floats, cells: list[str], pooled: Mask, genes: pd.DataFrame, about: dict[str, str]
+) -> anndata.AnnData:
+    """Canonical cells by genes. `genes` has the columns gene (its id) and name."""
+    obs = _cells([path_of(cell) or "" for cell in cells]).assign(pooled=pooled)
+    var = pd.DataFrame({"name": genes["name"].tolist()}, index=pd.Index(genes["gene"].tolist(), dtype=object))
+    return anndata.AnnData(levels, obs, var.astype(object), about)
 
 
 def _cells(paths: list[str]) -> pd.DataFrame:
