@@ -45,6 +45,12 @@ def test_the_default_follows_batches_where_the_papers_metric_follows_tracing():
     assert adjusted_rand_score(labels(lineages, "branch_union", "single"), depths) == 1
 
 
+def test_a_few_mistraced_cycles_make_no_cluster():
+    lineages = as_arrays([Embryo(pace=1 + 0.2 * batch) for batch in BATCHES])
+    lineages.cycle[:5, 4:12] = 1.25
+    assert (labels(lineages) - 1).tolist() == BATCHES
+
+
 @pytest.mark.parametrize("controls", [2, 5, 30])
 @pytest.mark.parametrize("pace", [1.0, 1.4])
 def test_planted_transformations_are_found_whatever_the_clock(controls, pace):
@@ -73,6 +79,12 @@ def test_each_other_kind_of_sublineage_gets_its_own_call():
     assert calls.loc[("S14", "MS"), "call"] == "too few cells"
     assert calls.loc[("S15", "EMS"), "call"] == "perturbed"
     assert calls.loc[("S15", "MSa"), ["call", "within"]].tolist() == ["transformed", "MS"]
+
+
+def test_a_transformation_that_goes_most_of_the_way_is_found():
+    lineages = as_arrays([Embryo(minutes=170)] * 13 + [Embryo(defect=becomes("MS", "E"), minutes=170)])
+    lineages.cycle[13] = lineages.cycle[13] ** 0.7 * lineages.cycle[12] ** 0.3
+    assert calls_of(lineages, 12).loc[("S13", "MS"), "destination"] == "E"
 
 
 def test_fates_with_one_timing_are_both_ranked():

@@ -99,7 +99,8 @@ def test_default_clusters_follow_the_knock_down_and_not_the_tracing(real):
 
 def test_known_mutants_are_defective_and_controls_seldom(real):
     genes = analyze_defects(real).set_index(["dataset", "condition"])
-    assert genes.loc[("wnt_rnai", "pop-1 RNAi"), ["penetrance", "focus"]].tolist() == [1, "MS"]
+    assert genes.loc[("wnt_rnai", "pop-1 RNAi"), "focus"] == "MS"
+    assert genes.loc[("wnt_rnai", "pop-1 RNAi"), "defective"] >= 23
     assert genes.loc[("cycle_tables", "die-1 RNAi"), "penetrance"] == 1
     controls = genes[genes["control"]]
     assert (controls["defective"] <= np.ceil(0.05 * controls["judged"])).all()

@@ -226,6 +226,10 @@ def test_branches_are_as_long_as_their_cells_lived(screen):
         plot_lineage(screen, "S00", color="cycel")
 
 
+def test_the_results_hold_every_edge_that_was_computed(screen, pairs, genes, calls, sublineages):
+    assert not screen.check()["violations"].any()
+
+
 def test_the_matrix_file_has_every_measure(screen, pairs, tmp_path):
     analyze_distances(screen, matrix=tmp_path / "pairs.csv")
     written = pd.read_csv(tmp_path / "pairs.csv", index_col=["embryo", "other"])

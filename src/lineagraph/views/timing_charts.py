@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from lineagraph.views.figures import COLORS, MUTED
 
 _CONDITIONS_IN_COLOR = 8
+_FAR_OUT = 10  # one embryo this many times further than most would squeeze the others on a linear axis
 
 
 def draw_pair(times: dict[str, pd.DataFrame], fits: dict[str, tuple[float, float]]) -> Figure:
@@ -61,6 +62,10 @@ def draw_defects(embryos: pd.DataFrame) -> Figure:
                 )
         panel.set(xlabel=x_label, ylabel=y_label, ylim=(0, None))
         panel.set_title(title, loc="left")
+    if embryos["tree_edit"].max() > _FAR_OUT * embryos["tree_edit"].median() > 0:
+        panels[0].set_xscale("symlog", linthresh=10)
+        panels[0].xaxis.set_major_formatter("{x:g}")
+        panels[0].autoscale(axis="x")
     panels[1].set_xlim(-0.5, max(panels[1].get_xlim()[1], 3))
     panels[1].xaxis.set_major_locator(MaxNLocator(integer=True))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")

@@ -20,6 +20,7 @@ from lineagraph.views.figures import COLORS, MUTED
 _MOST_LABELS = 90
 _UNKNOWN = "#F2F2F2"
 _CALL_COLORS = {Call.UNPERTURBED: "#C9DFEE", Call.PERTURBED: "#F5C98A", Call.TRANSFORMED: "#B0357F"}
+_INHERITED = {"changed within a transformed ancestor": "#E3B3CF"}
 
 
 def draw_clusters(members: pd.DataFrame, matrix: pd.DataFrame, merges: Floats, cut: float, label: str) -> Figure:
@@ -103,14 +104,17 @@ def draw_sublineages(matrices: dict[str, pd.DataFrame], label: str, *, ratios: b
 def draw_calls(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figure:
     """Embryos by origins, colored by call, with each transformed sublineage's nearest fate written in."""
     embryos = calls.sort_values(["control", "condition", "embryo"]).drop_duplicates("embryo")
-    codes = calls.assign(code=calls["call"].map({call.value: code for code, call in enumerate(_CALL_COLORS)}))
+    palette = _CALL_COLORS | _INHERITED
+    inherited = calls["within"].notna() & calls["call"].isin([Call.PERTURBED, Call.TRANSFORMED])
+    kinds = calls["call"].mask(inherited, next(iter(_INHERITED)))
+    codes = calls.assign(code=kinds.map({str(kind): code for code, kind in enumerate(palette)}))
     grid = codes.pivot(index="embryo", columns="origin", values="code").reindex(
         index=embryos["embryo"], columns=origins
     )
     figure = Figure(figsize=(4 + 0.36 * len(origins), 2 + 0.14 * len(embryos)))
     panel = figure.subplots()
-    colors = ListedColormap(list(_CALL_COLORS.values())).with_extremes(bad=_UNKNOWN)
-    panel.imshow(grid.to_numpy(dtype=float), colors, vmin=-0.5, vmax=2.5, aspect="auto", interpolation="nearest")
+    colors = ListedColormap(list(palette.values())).with_extremes(bad=_UNKNOWN)
+    panel.imshow(grid.to_numpy(dtype=float), colors, vmin=-0.5, vmax=len(palette) - 0.5, aspect="auto", interpolation="nearest")
     _label(panel, origins, list(grid.index), title, size=6)
     for embryo, origin, fate in calls.dropna(subset="destination")[["embryo", "origin", "destination"]].to_numpy():
         panel.text(
@@ -125,14 +129,18 @@ def draw_calls(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figur
     for condition, rows in embryos.reset_index(drop=True).groupby("condition").groups.items():
         panel.axhline(rows.min() - 0.5, color="white", linewidth=2)
         panel.text(len(origins) - 0.3, (rows.min() + rows.max()) / 2, str(condition), va="center", size=8)
-    legend = {**_CALL_COLORS, Call.TOO_FEW_CELLS: _UNKNOWN}
-    figure.legend([Patch(color=color) for color in legend.values()], list(legend), loc="outside lower center", ncols=4)
+    legend = {**palette, Call.TOO_FEW_CELLS: _UNKNOWN}
+    figure.legend([Patch(color=color) for color in legend.values()], list(legend), loc="outside lower center", ncols=5)
     return figure
 
 
 def draw_transformations(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figure:
-    """Conditions by origins: the share of judged embryos that are transformed, and that are perturbed."""
+    """Conditions by origins: the share of judged embryos that are transformed, and that are perturbed.
+
+    A change within a transformed ancestor is part of that finding, and does not count again.
+    """
     judged = calls[calls["call"] != Call.TOO_FEW_CELLS]
+    judged = judged.assign(call=judged["call"].where(judged["within"].isna()))
     shares = {
         call: judged.assign(hit=judged["call"] == call).pivot_table("hit", "group", "origin").reindex(columns=origins)
         for call in (Call.TRANSFORMED, Call.PERTURBED)

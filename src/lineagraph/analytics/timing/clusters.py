@@ -15,9 +15,12 @@ def condensed_distances(lineages: Lineages, metric: ClusterMetric) -> Floats:
     """Each pair once, in scipy's order, computed in blocks. A pair with no shared cell is NaN.
 
     `log_rms` is `branch_rms` on log cycles. Late cycles are long and vary by more minutes, so only on this
-    scale does a deeply traced pair look no further apart than a shallow one.
+    scale does a deeply traced pair look no further apart than a shallow one. A cycle counts as at least half of
+    its cell's median, or one that was mistraced as a single frame would outweigh all the rest.
     """
-    values, name = (log_cycles(lineages.cycle), "branch_rms") if metric == "log_rms" else (lineages.cycle, metric)
+    values, name = lineages.cycle, str(metric)
+    if metric == "log_rms":
+        values, name = log_cycles(np.maximum(values, medians(values.T) / 2)), "branch_rms"
     count, excluded = len(values), lineages.excluded()
     condensed, filled = np.empty(count * (count - 1) // 2), 0
     for rows in row_blocks(count):
