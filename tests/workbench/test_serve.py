@@ -183,6 +183,23 @@ def test_several_curators_write_at_once(writable):
     assert len(set(numbers)) == 12
 
 
+def test_a_writer_starts_again_after_anothers_commit(writable):
+    seen = []
+
+    def count_then_write(tx):
+        seen.append(tx.run("MATCH (g:Gene) WHERE g.id STARTS WITH 'turn' RETURN count(g) AS n")["n"].item())
+        if len(seen) == 1:
+            other.write(lambda tx: tx.run("CREATE (:Gene {id: 'turn'})"))
+        tx.run("CREATE (:Pathway {id: 'counted', genes: $n})", {"n": seen[-1]})
+
+    with lineagraph.open(writable.uri) as graph, lineagraph.open(writable.uri) as other:
+        graph.write(lambda tx: None)
+        graph.write(count_then_write)
+        with pytest.raises(QueryError, match="Duplicated"):
+            graph.query("CREATE (:Gene {id: 'turn'})", write=True)
+    assert with_driver(writable, "MATCH (p:Pathway {id: 'counted'}) RETURN p.genes") == [1]
+
+
 def test_a_timeout_stops_the_query_on_the_server(served, writable):
     for each, write in ((served, False), (writable, True)):
         with lineagraph.open(each.uri) as graph:

@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ from lineagraph.model.cypher_text import result_columns
 from lineagraph.model.errors import QueryError, QueryTimeout, ReadOnlyError, StoreError
 
 SERVED_READER = "reader"  # a second login of `lineagraph serve`, with the same password, that can never write
-_SECONDS_OF_RETRIES = 60
+_SECONDS_OF_RETRIES, _RETRIES_OF_DUPLICATES = 60, 2
 _FORBIDDEN = "Neo.ClientError.Security.Forbidden"
 _PLAN_PREFIX = re.compile(r"\s*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
 # A plug-in's procedure may read files and still be declared read-only.
@@ -107,17 +107,35 @@ class BoltEngine:
             raise ReadOnlyError
 
     def write(self, work: Callable[[Transaction], T], timeout: float | None) -> T:
+        if not self._served:
+            return self._retried(work, timeout)
+
+        def in_turn(tx: Transaction) -> T:
+            # A served graph takes no locks. Of two transactions that change one value, the later fails and is retried.
+            tx.run("MATCH (m:Meta {id: 'lineagraph'}) SET m.turn = randomUUID()")
+            return work(tx)
+
+        return self._retried(in_turn, timeout)
+
+    def _retried(self, work: Callable[[Transaction], T], timeout: float | None) -> T:
         @neo4j.unit_of_work(timeout=timeout)
         def attempt(tx: neo4j.ManagedTransaction, call: _Call) -> T:
             result = work(_Transaction(tx, call))
             call.require_wanted()
             return result
 
-        return self._call(lambda session, call: session.execute_write(attempt, call), timeout, write=True)
+        def commit(session: neo4j.Session, call: _Call) -> T:
+            # If both made the same node, a served graph reports the duplicate and not the clash behind it.
+            for _ in range(_RETRIES_OF_DUPLICATES if self._served else 0):
+                with suppress(exceptions.ConstraintError):
+                    return session.execute_write(attempt, call)
+            return session.execute_write(attempt, call)
+
+        return self._call(commit, timeout, write=True)
 
     def run_for_user(self, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
         if self._served:  # without a transaction, it would keep the first part of a statement that fails
-            return self.write(lambda tx: tx.run(cypher, parameters), timeout)
+            return self._retried(lambda tx: tx.run(cypher, parameters), timeout)
 
         # Never retried: with IN TRANSACTIONS, a part of the statement may have been committed.
         def once(session: neo4j.Session, call: _Call) -> pd.DataFrame:
@@ -131,7 +149,7 @@ class BoltEngine:
         existing = {*indexes["name"], *indexes["owningConstraint"]}
         missing = [statement for name, statement in schema.statements() if name not in existing]
         if missing:
-            self.write(lambda tx: [tx.run(statement) for statement in missing], None)
+            self._retried(lambda tx: [tx.run(statement) for statement in missing], None)
 
     def close(self) -> None:
         for driver in {self._reader, self._writer}:
