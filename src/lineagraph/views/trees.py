@@ -32,25 +32,32 @@ def tree_figure(branches: pd.DataFrame, title: str) -> Figure:
         branch["y"] = np.mean(heights[branch["clade"]]) if pd.isna(branch["sample"]) else rows[branch["sample"]]
         heights.setdefault(branch["parent"], []).append(branch["y"])
 
+    # One very long branch would squeeze all others to the left, so it is cut, and drawn dotted.
+    tips = [branch["x"] for branch in records if pd.notna(branch["sample"])]
+    usual = max(2.5 * float(np.median(tips)), 1.2 * max(depths[branch["parent"]] for branch in records))
+    reach = (usual if 0 < usual < max(tips) / 2 else max(tips)) or 1.0
+
     figure = Figure(figsize=(9, 1.4 + _INCHES_A_LEAF * max(len(leaves), 10)))
     axes = figure.subplots()
-    lines, colors = [], []
+    lines, colors, dashes = [], [], []
     for branch in records:
         groups = {group_of[member] for member in branch["members"]}
         color, marker = styles.get(groups.pop() if len(groups) == 1 else "", (_UNGROUPED, "o"))
-        start, end = (depths[branch["parent"]], np.mean(heights[branch["parent"]])), (branch["x"], branch["y"])
-        lines.append([start, (start[0], end[1]), end])
-        colors.append(color)
+        start = depths[branch["parent"]], np.mean(heights[branch["parent"]])
+        corner, end, cut = (start[0], branch["y"]), (min(branch["x"], reach), branch["y"]), branch["x"] > reach
+        lines += [[start, corner], [corner, end]]
+        colors += [color, color]
+        dashes += ["solid", "dotted" if cut else "solid"]
         if pd.notna(branch["sample"]):
             axes.plot(*end, marker=marker, color=color, markersize=4)
             label = "  ".join(str(part) for part in (branch["sample"], branch["description"]) if pd.notna(part))
             label = label[:60] + ("  (rogue)" if branch["rogue"] else "")
+            label += f"  (length {branch['length']:.2g})" if cut else ""
             axes.annotate(label, end, (6, 0), textcoords="offset points", va="center", color=color, fontsize=8)
         elif pd.notna(branch["support"]):
             percent = f"{100 * branch['support']:.0f}"
-            axes.annotate(percent, end, (2, 0), textcoords="offset points", va="center", fontsize=6)
-    axes.add_collection(LineCollection(lines, colors=colors, linewidths=1.2))
-    reach = max(branch["x"] for branch in records) or 1.0
+            axes.annotate(percent, end, (1.5, 0), textcoords="offset points", va="center", fontsize=6)
+    axes.add_collection(LineCollection(lines, colors=colors, linestyles=dashes, linewidths=1.2, capstyle="round"))
     axes.set(xlim=(-0.02 * reach, 1.02 * reach), ylim=(len(leaves) - 0.3, -1), yticks=[])
     axes.set_xlabel("Changes per character. Numbers are the percentages of quartets that support a branch.")
     axes.set_title(title, loc="left")

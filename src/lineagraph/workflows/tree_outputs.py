@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def tree_newick(store: Store, result: str | None = None) -> str:
-    """Newick text, with branch lengths, and quartet support as the inner labels. Unrooted, its top has three branches."""
+    """Newick text, with branch lengths, and quartet support as inner labels. Unrooted, its top has three branches."""
     return newick(tree_branches(store, result))
 
 

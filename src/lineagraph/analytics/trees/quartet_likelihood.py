@@ -18,6 +18,7 @@ import numpy as np
 from lineagraph.analytics.trees.arrays import Floats, kernel
 from lineagraph.analytics.trees.substitution import (
     CATEGORIES,
+    MAX_ALPHA,
     MAX_LENGTH,
     MAX_SPREAD,
     MIN_LENGTH,
@@ -32,6 +33,11 @@ from lineagraph.analytics.trees.substitution import (
 # The rows of ab|cd, ac|bd and ad|bc, with sisters side by side, and where each one's patterns are in the counts.
 _ORDERS = np.array([[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2]])
 _PATTERNS = np.array([[sum((x >> i & 1) << row for i, row in enumerate(rows)) for x in range(16)] for rows in _ORDERS])
+
+# Patterns by rows, and by pairs of rows.
+_STATES = np.arange(16)[:, None] >> np.arange(4) & 1
+_DIFFERING = _STATES[:, [0, 0, 0, 1, 1, 2]] ^ _STATES[:, [1, 2, 3, 2, 3, 3]]
+_NEARLY_SATURATED = 0.9
 
 # The parameters are four outer branches, the inner one, and the spread of the rates.
 _INNER, _SPREAD, _PARAMETERS = 4, 5, 6
@@ -54,12 +60,21 @@ def quartet_likelihoods(counts: Floats, model: Model | None) -> Floats:
 
     Without a `model`, each quartet gets the share of 1s of its own rows, and each topology its best alpha.
     """
+    if model is not None:
+        return _fit(counts, model.share, model.alpha, np.empty((0, 4, CATEGORIES)))
+    # Where two rows are almost unrelated, a start with uneven rates has long branches and finds a poorer maximum.
+    columns, ones = counts.sum(axis=1), (counts @ _STATES).mean(axis=1)
+    far = (counts @ _DIFFERING).max(axis=1) > _NEARLY_SATURATED * 2 * ones * (1 - ones / columns)
     likelihoods = np.empty((len(counts), 3))
-    if model is None:
-        _fit_all(counts, np.nan, spread_of(2.0), np.zeros(CATEGORIES), _rate_spline(), likelihoods)
-    else:
-        no_spline = np.empty((0, 4, CATEGORIES))
-        _fit_all(counts, model.share, spread_of(model.alpha), gamma_rates(model.alpha), no_spline, likelihoods)
+    for rows, alpha in ((far, MAX_ALPHA), (~far, 2.0)):
+        likelihoods[rows] = _fit(counts[rows], np.nan, alpha, _rate_spline())
+    return likelihoods
+
+
+def _fit(counts: Floats, share: float, alpha: float, spline: Floats) -> Floats:
+    """With a `spline`, the share is each quartet's own, and `alpha` is only where the search starts."""
+    likelihoods = np.empty((len(counts), 3))
+    _fit_all(counts, share, spread_of(alpha), gamma_rates(alpha), spline, likelihoods)
     return likelihoods
 
 

@@ -18,7 +18,8 @@ from lineagraph.analytics.trees.pruning import Columns, Program, Subtree
 from lineagraph.analytics.trees.tree import Tree
 
 _RADIUS = 4
-_NEAR_MISSES = 8
+# The fewest and most trees refitted in a round. More are tried where many moves lose less than _NEAR.
+_TRIES, _QUICK_TRIES, _NEAR = (8, 32), (2, 2), 20.0
 _GAIN = 0.01
 _CHUNK = 512
 
@@ -35,19 +36,21 @@ class _Move:
 
 def likeliest_tree(likelihood: Likelihood, start: Fit) -> Fit:
     """Climb from `start` until no move gains."""
-    return _climb(likelihood, start, _RADIUS, _NEAR_MISSES, frozenset())
+    return _climb(likelihood, start, _RADIUS, _TRIES, frozenset())
 
 
 def settle_branches(likelihood: Likelihood, start: Fit, doubtful: Bools) -> Fit:
     """A quick climb, by swaps between neighboring subtrees, that keeps every branch but the `doubtful` ones."""
     if not doubtful.any():
         return start
-    return _climb(likelihood, start, 1, 2, splits(start.tree.sides[~doubtful]))
+    return _climb(likelihood, start, 1, _QUICK_TRIES, splits(start.tree.sides[~doubtful]))
 
 
-def _climb(likelihood: Likelihood, fit: Fit, radius: int, tries: int, kept: frozenset[bytes]) -> Fit:
+def _climb(likelihood: Likelihood, fit: Fit, radius: int, tries: tuple[int, int], kept: frozenset[bytes]) -> Fit:
     while True:
-        for tree in islice(_candidates(fit.tree, _ranked_moves(likelihood, fit, radius), kept), tries):
+        ranked = _ranked_moves(likelihood, fit, radius)
+        near = sum(gain > -_NEAR for gain, _ in ranked)
+        for tree in islice(_candidates(fit.tree, ranked, kept), int(np.clip(near, *tries))):
             refitted = likelihood.maximize(tree, fit.model, rival=fit.log_likelihood)
             if refitted.log_likelihood > fit.log_likelihood + _GAIN:
                 fit = refitted
