@@ -13,8 +13,9 @@ from lineagraph.model import space
 _FRAME = ("frame", "time", "t", "timepoint", "time_point")
 _CELL = ("cell_a", "cell1", "cell_1", "cella", "cell")
 _OTHER = ("cell_b", "cell2", "cell_2", "cellb", "neighbor", "neighbour", "other")
-_AREA = ("area", "contact_area", "area_um2", "surface")
-_VOXELS = ("wall_voxels", "voxels", "pixels")
+# Words in the header of a column of sizes, which often carries a unit: "Contact area (µm²)", "wall_voxels".
+_AREA = {"area", "surface"}
+_VOXELS = {"voxels", "voxel", "pixels", "pixel", "px"}
 _EXPECTED = "a table of contacts: no header with `frame`, `cell_a` and `cell_b`, or with CShaper's `cell1`, was found"
 
 _is_long = has_columns(_FRAME, _CELL, _OTHER)
@@ -50,7 +51,10 @@ def _is_stat(fields: list[str]) -> bool:
 
 def _read_long(table: Table) -> ContactTable:
     _check_size(table, len(table))
-    size = table.find(*_AREA, *_VOXELS)
+    sizes = [key for key in table.keys if (_AREA | _VOXELS) & set(key.split("_"))]
+    size = table.find("area") or next(iter(sizes), None)
+    if len(sizes) > 1 and size != "area":
+        raise table.error(f"has several columns of sizes ({', '.join(sizes)}). Name the one to load `area`.")
     columns = {
         "embryo": table.text("embryo") if table.find("embryo") else "",
         "frame": table.integers(table.require(*_FRAME)),
@@ -59,7 +63,7 @@ def _read_long(table: Table) -> ContactTable:
         "size": table.numbers(size, missing_ok=True) if size else np.nan,
         "line": table.lines,
     }
-    return ContactTable(pd.DataFrame(columns), in_voxels=size in _VOXELS)
+    return ContactTable(pd.DataFrame(columns), in_voxels=bool(size and _VOXELS & set(size.split("_"))))
 
 
 def _read_stat(table: Table) -> pd.DataFrame:
