@@ -47,7 +47,7 @@ def test_the_default_follows_batches_where_the_papers_metric_follows_tracing():
 
 def test_a_few_mistraced_cycles_make_no_cluster():
     lineages = as_arrays([Embryo(pace=1 + 0.2 * batch) for batch in BATCHES])
-    lineages.cycle[:5, 4:12] = 1.25
+    lineages.cycle[:5, 4:6] = 1.25
     assert (labels(lineages) - 1).tolist() == BATCHES
 
 

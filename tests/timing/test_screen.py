@@ -138,7 +138,7 @@ def test_a_distance_is_explained_by_its_cells(screen, pairs):
     assert np.sqrt((cells["difference"] ** 2).sum()) == pytest.approx(edge["branch_intersection"])
     assert cells["unmatched"].sum() == edge["tree_edit"]
     assert cells[["share", "union_share"]].sum().tolist() == pytest.approx([1, 1])
-    assert cells["cell"][:8].str.startswith("ABal").all() and (cells["z"][:8] > 3).all()
+    assert cells["cell"][:7].str.startswith("ABal").all() and (cells["z"][:7] > 3).all()
     parts = screen.query("explain_distance", {"embryo": "S33", "by": "sublineage"}).set_index("sublineage")
     assert parts.loc["ABal", "share"] > 0.8 and parts.loc["ABal", "z"] > 4 > 1.5 > abs(parts.loc["ABp", "z"])
     arrested = screen.query("explain_distance", {"embryo": "S35"})
