@@ -71,6 +71,13 @@ from lineagraph.workflows.load_peaks import load_matrix, load_peaks
 from lineagraph.workflows.load_transformations import load_transformations
 from lineagraph.workflows.notes import add_note, exclude, swap, undo_note
 from lineagraph.workflows.plot_lineage import plot_lineage, plot_pair
+from lineagraph.workflows.plot_pathways import (
+    plot_barcodes,
+    plot_domains,
+    plot_hubs,
+    plot_network,
+    plot_principal_images,
+)
 from lineagraph.workflows.plot_space import plot_embryo, plot_positions, plot_sections, plot_series, plot_tissue
 from lineagraph.workflows.plot_timing import (
     plot_clusters,
@@ -143,20 +150,25 @@ class Graph(Store):
     analyze_transformations = analyze_transformations
     analyze_tree = analyze_tree
 
+    plot_barcodes = plot_barcodes
     plot_clusters = plot_clusters
     plot_defects = plot_defects
+    plot_domains = plot_domains
     plot_embryo = plot_embryo
+    plot_hubs = plot_hubs
     plot_lineage = plot_lineage
     plot_neighbors = plot_neighbors
+    plot_network = plot_network
     plot_pair = plot_pair
+    plot_pca = plot_pca
     plot_positions = plot_positions
+    plot_principal_images = plot_principal_images
     plot_sections = plot_sections
     plot_series = plot_series
     plot_sublineages = plot_sublineages
     plot_tissue = plot_tissue
     plot_transformations = plot_transformations
     plot_tree = plot_tree
-    plot_pca = plot_pca
 
     export_anndata = export_anndata
     export_geff = export_geff
