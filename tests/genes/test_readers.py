@@ -1,24 +1,19 @@
 """The formats of annotation files."""
 
-import contextlib
 import datetime
-import gzip
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from lineagraph.loaders.annotation.expression import read_expression
 from lineagraph.loaders.annotation.genes import read_aliases, read_genes
-from lineagraph.loaders.annotation.lineage import read_lineage
-from lineagraph.loaders.annotation.pairs import read_interactions, read_ligands
+from lineagraph.loaders.annotation.pairs import read_ligands
 from lineagraph.loaders.annotation.panel import read_panel
 from lineagraph.loaders.annotation.pathways import read_pathways
 from lineagraph.model.cell_labels import LabelReader
 from lineagraph.model.errors import InputError
-from tests.support.annotation import FILES, wb
+from tests.support.annotation import wb
 
 
 def read_levels(path):
@@ -134,27 +129,3 @@ def test_the_default_panel_has_the_papers_pathways():
         "Wnt Notch TGF-beta Ephrin MAPK mTOR Calcium Phosphatidylinositol Jak-STAT ECM-receptor ErbB FoxO "
         "Hedgehog Hippo"
     )
-
-
-SAMPLES = [
-    *("\n".join(lines).replace("|", "\t") for _, lines in FILES.values()),
-    "format-version: 1.2\n\n[Term]\nid: A:1\nname: P0 nucleus\n\n[Term]\nid: A:2\nname: AB nucleus\n"
-    "relationship: DESCENDENTOF A:1\nrelationship: part_of A:3\n",
-    "XYZ\tABala\tneuron\nUVW\tABal\tskin",
-    "cell,aaa-1\nABa,1\n",
-    "path:cel00010\tcel:CELE_X1A.1\n",
-]
-
-
-@given(st.sampled_from(SAMPLES), st.data())
-def test_only_input_errors_escape_the_readers(tmp_path_factory, sample, data):
-    for _ in range(data.draw(st.integers(0, 3))):
-        cut = data.draw(st.integers(0, len(sample)))
-        junk = data.draw(st.text('\t\n,;"x:1 \0', max_size=3))
-        sample = sample[:cut] + junk + sample[cut + data.draw(st.integers(0, 12)) :]
-    path = tmp_path_factory.getbasetemp() / data.draw(st.sampled_from(["fuzz.gmt.gz", "fuzz.txt.gz"]))
-    path.write_bytes(gzip.compress(sample.encode()))
-    readers = read_genes, read_aliases, read_pathways, read_interactions, read_ligands, read_lineage, read_panel
-    for read in (*readers, read_levels):
-        with contextlib.suppress(InputError):
-            read(path)

@@ -20,12 +20,11 @@ def require_pathway(store: Store, name: str) -> list[str]:
     """The ids behind a position of a panel (Wnt), or else those of the pathways with this id or name."""
     found = ask(store, "find_pathway", name=name.strip())
     positions = found[found["result"].notna()].sort_values("result", key=lambda result: result != "default")
-    if len(positions):
-        return list(positions["ids"].iloc[0])
     panel = {position.casefold(): ids for position, ids in read_panel().items()}
-    ids = panel.get(name.strip().casefold(), [])
+    ids = list(next(iter(positions["ids"]), panel.get(name.strip().casefold(), [])))
     if ids and not ask(store, "pathway_members", pathways=ids).empty:
         return ids
+    found = found[found["result"].isna()]
     if len(found):
         return list(found["id"])
     known = ask(store, "pathways", text="")["name"]

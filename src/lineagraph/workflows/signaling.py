@@ -80,7 +80,7 @@ def _signals(data: Expression, contacts: pd.DataFrame, pairs: pd.DataFrame, room
     return rows.assign(
         dataset=data.dataset,
         unit=data.unit,
-        threshold=data.threshold,
+        threshold=data.threshold or np.nan,
         ligand_level=data.levels[ligand],
         receptor_level=data.levels[receptor],
         score=np.sqrt(relative[ligand] * relative[receptor]).round(3),

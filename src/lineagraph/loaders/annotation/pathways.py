@@ -47,7 +47,7 @@ class PathwayFile:
 def read_pathways(path: Path) -> PathwayFile:
     """Any of the formats, told apart by content. Only GMT, which has no mark of its own, needs its suffix."""
     suffix = files.unpacked_name(path).suffix.lower()
-    if suffix == ".gmt":
+    if ".gmt" in map(str.lower, path.suffixes):
         return _gmt(_table(path, lambda row: len(row) > 2, "a GMT file, with id, name and genes on each line"))
     if suffix not in (".xlsx", ".xlsm"):
         head = _head(path)

@@ -1,5 +1,8 @@
 // The cells in which pooled reporters were called, with the highest level and the first onset of any data set.
 // :param {result: 'default'}
-MATCH (:Profile {result: $result})-[:PROFILE_OF]->(g:Gene)<-[r:EXPRESSES]-(c:CanonicalCell)
+MATCH (:Profile {result: $result})-[:PROFILE_OF]->(g:Gene)
+// Grouping would otherwise keep a copy of the long profile with each row.
+WITH DISTINCT g
+MATCH (g)<-[r:EXPRESSES]-(c:CanonicalCell)
 WHERE r.result = $result
 RETURN c.name AS cell, g.id AS gene, max(r.level) AS level, min(r.onset) AS onset, max(r.unit) AS unit

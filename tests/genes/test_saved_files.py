@@ -1,0 +1,79 @@
+"""Annotation as people save it, and as accidents damage it."""
+
+import contextlib
+import gzip
+import random
+import re
+
+import openpyxl
+import pytest
+
+from lineagraph.model.errors import InputError
+from tests.genes.samples import ONTOLOGY, TABLES, lineage, pathways
+
+
+def joined(rows, separator=",", end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+def with_decimal_commas(rows):
+    return joined([[re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", field) for field in row] for row in rows], ";")
+
+
+ANY_TABLE = {
+    "tabs": lambda rows: joined(rows, "\t"),
+    "decimal commas": with_decimal_commas,
+    "BOM and CRLF": lambda rows: "\ufeff" + joined(rows, end="\r\n"),
+    "stray spaces": lambda rows: joined(rows, " , ", " \n"),
+    "empty rows": lambda rows: "\n" + joined(rows, end="\n,,\n\n"),
+    "quotes": lambda rows: joined([[f'"{field}"' for field in row] for row in rows]),
+    "title": lambda rows: "Exported from the lab notebook\n\n" + joined(rows),
+}
+WITH_HEADER = {
+    "upper case": lambda rows: joined([map(str.upper, rows[0]), *rows[1:]]),
+    "columns reversed": lambda rows: joined(row[::-1] for row in rows),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(name, tmp_path):
+    read, headed, lines = TABLES[name]
+    rows, path = [line.split(",") for line in lines], tmp_path / name
+    path.write_text(joined(rows))
+    clean = read(path)
+    for change, save in (ANY_TABLE | (WITH_HEADER if headed else {})).items():
+        path.write_bytes(save(rows).encode())
+        assert read(path) == clean, change
+    (packed := tmp_path / f"{name}.gz").write_bytes(gzip.compress(joined(rows).encode()))
+    assert read(packed) == clean
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append([float(field) if re.fullmatch(r"\d+(\.\d+)?", field) else field for field in row])
+    book.save(workbook := tmp_path / f"{name}.xlsx")
+    assert read(workbook) == clean
+
+
+JUNK = [*(bytes([byte]) for byte in b'\t\n\r,;"x:1 \0\xff/|[]!#-.'), b"", b"1e999", b"[Term]\n", b"is_a: ", b"a" * 99]
+
+
+def damaged(content, rng):
+    """`content` with a few pieces replaced, dropped or repeated."""
+    for _ in range(rng.randint(1, 4)):
+        cut, other = rng.randint(0, len(content)), rng.randint(0, len(content))
+        piece = rng.choice([rng.choice(JUNK), rng.choice(JUNK), content[other : other + 20]])
+        content = content[:cut] + piece + content[cut + rng.choice([0, 0, 1, 5, 30, 9999]) :]
+    return content
+
+
+SAMPLES = {name: (read, "\n".join(lines)) for name, (read, _, lines) in TABLES.items()}
+SAMPLES |= {"anatomy.obo": (lineage, ONTOLOGY), "terms.obo": (pathways, ONTOLOGY)}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_damaged_file_is_read_or_refused_with_an_input_error(name, tmp_path, caplog):
+    (read, text), path, rng, outcomes = SAMPLES[name], tmp_path / name, random.Random(name), []
+    for _ in range(100):
+        path.write_bytes(damaged(text.replace(",", rng.choice(",;\t")).encode(), rng))
+        with contextlib.suppress(InputError):
+            outcomes.append(read(path))
+    assert 0 < len(outcomes) < 100 and not caplog.records

@@ -1,0 +1,236 @@
+"""Domains, barcodes, signals and the queries across the layers, on a simulated screen and both engines."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from lineagraph.analytics.simulation.screen import REPORTERS
+from lineagraph.model.errors import UsageError
+from lineagraph.model.names import path_of
+from lineagraph.workflows import plot_pathways
+from lineagraph.workflows.barcodes import analyze_barcodes
+from lineagraph.workflows.domains import analyze_domains
+from lineagraph.workflows.signaling import analyze_signaling
+from lineagraph.workflows.simulate import simulate
+from lineagraph.workflows.simulate_annotation import load_simulated_annotation, simulate_annotation
+from tests.support.graphs import count
+
+RNA = "simulated RNA"
+
+
+@pytest.fixture(scope="session")
+def sheet(tmp_path_factory):
+    sheet = simulate(tmp_path_factory.mktemp("annotated"), embryos=11, controls=8, cells=200)
+    simulate_annotation(sheet)
+    return sheet
+
+
+@pytest.fixture(scope="session")
+def levels(sheet):
+    return pd.read_csv(sheet.parent / "annotation" / "expression.csv", index_col="gene")
+
+
+@pytest.fixture(scope="module")
+def screen(module_graph, sheet):
+    graph = module_graph
+    graph.load_embryos(sheet=sheet)
+    load_simulated_annotation(graph, sheet.parent / "annotation")
+    graph.analyze_reference()
+    graph.analyze_contacts()
+    graph.analyze_expression()
+    graph.analyze_transformations()
+    analyze_domains(graph)
+    analyze_barcodes(graph)
+    analyze_signaling(graph)
+    return graph
+
+
+def ask(graph, name, **parameters):
+    return graph.query(name, parameters)
+
+
+def domain_of(graph, gene):
+    return int(ask(graph, "domain_genes").set_index("gene").loc[gene, "domain"])
+
+
+def members(sheet):
+    lines = (sheet.parent / "annotation" / "pathways.gmt").read_text().splitlines()
+    return {name.removesuffix(" (simulated)"): genes for _, name, *genes in (line.split("\t") for line in lines)}
+
+
+def test_each_reporter_marks_the_domain_of_its_sublineages(screen):
+    alive = screen.reference_positions()
+    for gene, roots in REPORTERS.items():
+        cells = ask(screen, "domain_cells", domain=domain_of(screen, gene))
+        assert set(cells["cell"]) == set(alive.loc[alive["path"].str.startswith(roots), "cell"])
+    gut = ask(screen, "domains").set_index("domain").loc[domain_of(screen, "gut-1")]
+    assert (gut["tissue"], gut["tissue_share"], gut["barcode"]) == ("intestine", 1, "1000?????0????")
+
+
+def test_a_position_is_present_absent_or_not_assayed(screen):
+    found = ask(screen, "barcode_positions", subject=str(domain_of(screen, "gut-1"))).set_index("pathway")
+    assert found.loc[["Wnt", "Notch", "MAPK"], "state"].tolist() == ["present", "absent", "not assayed"]
+    assert found.loc["Wnt", ["genes", "assayed", "p"]].tolist() == [["gut-1"], 3, pytest.approx(3 / 8)]
+    assert found.loc["MAPK", ["score", "p", "q"]].isna().all()
+    used = "(:Domain)-[u:USES_PATHWAY]->(:Pathway {name: 'Wnt'})<-[:IN_PATHWAY]-(g:Gene) WHERE g.name IN u.genes"
+    assert count(screen, used) == 3
+
+
+def test_the_barcodes_of_cells_follow_from_the_files(screen, sheet, levels):
+    found = ask(screen, "barcode_positions", kind="cell", dataset=RNA).set_index(["subject", "pathway"])
+    relative = levels.div(levels.max(axis=1), axis=0).fillna(0)
+    for cell, (pathway, genes) in itertools.product(["ABp", "P2", "MSa"], members(sheet).items()):
+        on, row = [gene for gene in genes if levels.loc[gene, cell] >= 1], found.loc[cell, pathway]
+        assert sorted(row["genes"]) == sorted(on) and row["state"] == ("present" if on else "absent")
+        assert row["score"] == pytest.approx(relative.loc[genes, cell].mean(), abs=1e-4)
+        p = stats.hypergeom.sf(len(on) - 1, len(levels), len(genes), (levels[cell] >= 1).sum())
+        assert row["p"] == pytest.approx(p)
+    tested = found.dropna(subset="p")
+    assert tested["q"].tolist() == pytest.approx(stats.false_discovery_control(tested["p"].astype(float)))
+    assert set(found.xs("Jak-STAT", level="pathway")["state"]) == {"not assayed"}
+
+
+def test_a_tissue_has_the_pathways_of_its_cells(screen):
+    gut = ask(screen, "barcode_positions", kind="tissue", subject="intestine", dataset=RNA).set_index("pathway")
+    assert "rec-1" in gut.loc["Wnt", "genes"] and gut.loc["Wnt", "q"] < 0.05
+    assert gut.loc["Notch", "state"] == "absent"
+
+
+def test_the_pathways_of_a_cell_and_of_its_sublineage(screen, levels):
+    own = ask(screen, "cell_pathways", cell="p1", dataset=RNA, sublineage=True).set_index("pathway")
+    paths = [path for path in map(path_of, levels) if path.startswith("1")]
+    assert own.loc["Notch", "assayed_cells"] == len(paths)
+    assert own.loc["Notch", "present_cells"] == sum(path.startswith("11") for path in paths)
+    one = ask(screen, "cell_pathways", cell="EMS", dataset=RNA).set_index("pathway")["state"]
+    assert one[["Wnt", "Notch", "Jak-STAT"]].tolist() == ["present", "absent", "not assayed"]
+    terminal = screen.terminal_cells("E").iloc[0]
+    by_name, by_lineage = (ask(screen, "cell_pathways", cell=terminal[key]) for key in ("terminal_name", "cell"))
+    assert len(by_name) and by_name.equals(by_lineage)
+
+
+def test_domains_that_share_a_pathway_are_joined_and_marked_if_they_touch(screen):
+    present = {int(row.subject): set(row.present) for row in ask(screen, "barcodes", kind="domain").itertuples()}
+    network = ask(screen, "domain_network").set_index(["domain", "other"])
+    pairs = itertools.combinations(sorted(present), 2)
+    assert network["pathways"].map(set).to_dict() == {(a, b): s for a, b in pairs if (s := present[a] & present[b])}
+    gut_and_mesoderm = network.loc[tuple(sorted(domain_of(screen, gene) for gene in ("gut-1", "mes-0")))]
+    assert gut_and_mesoderm["touching"] and gut_and_mesoderm["shared_cells"] == 0
+    assert network["touching"].tolist() == (network["shared_cells"] + network["contacts"] > 0).tolist()
+
+
+def test_the_planted_hub_is_the_only_one(screen):
+    hubs = ask(screen, "pathway_hubs", pathway="notch")
+    assert set(hubs["gene"]) == {"hub-1"} and set(hubs["pathway"]) == {"Wnt", "Notch", "Ephrin"}
+    assert ask(screen, "pathway_hubs", pathway="mTOR").empty
+
+
+def test_signals_are_every_ligand_and_receptor_across_a_contact(screen, sheet, levels):
+    pairs = pd.read_csv(sheet.parent / "annotation" / "ligands.csv").to_numpy()
+    on = {cell: set(levels.index[levels[cell] >= 1]) for cell in levels}
+    expected = [
+        (sender, receiver, ligand, receptor, pathway)
+        for ends in screen.canonical_contacts()[["cell", "other"]].to_numpy()
+        for sender, receiver in (ends, ends[::-1])
+        for ligand, receptor, pathway in pairs
+        if ligand in on.get(sender, ()) and receptor in on.get(receiver, ())
+    ]
+    edges = screen.read("MATCH (a)-[s:MAY_SIGNAL]->(b) RETURN a.name, b.name, s.ligand, s.receptor, s.pathway")
+    assert sorted(map(tuple, edges.to_numpy())) == sorted(expected)
+    assert ask(screen, "signals_to", cell="ABp", ligand="LIG-2")["sender"].tolist() == ["P2"]
+    receivers = set(ask(screen, "signals_from", cell="P2", ligand="lig-2")["receiver"])
+    assert "ABp" in receivers and "ABa" not in receivers
+
+
+def test_one_query_goes_from_a_pathway_to_the_cells_that_its_knock_downs_transform(screen):
+    for name in ("Wnt", "r-cel-195721", "Wnt (simulated)"):
+        found = ask(screen, "pathway_transformations", pathway=name, origin="MS")
+        assert found[["gene", "embryo", "destination"]].to_numpy().tolist() == [
+            ["fate-1", embryo, "E"] for embryo in ("SIM009", "SIM010", "SIM011")
+        ]
+    timing = ask(screen, "pathway_timing", pathway="Wnt").set_index("sublineage")
+    assert timing.loc["MS", ["transformed", "judged", "destinations"]].tolist() == [3, 3, ["E"]]
+    assert "ABp" not in timing.index
+    assert ask(screen, "pathway_timing", pathway="Notch").empty
+
+
+def test_one_query_goes_from_a_cell_to_the_pathways_of_its_neighbors_ligands(screen, levels):
+    found = ask(screen, "neighbor_ligands", cell="ABp")
+    ligands = levels[levels.index.str.startswith("lig-")]
+    neighbors = screen.cell_neighbors("ABp")["neighbor"]
+    expected = {(cell, gene) for cell in neighbors for gene in ligands.index[ligands[cell] >= 1]}
+    assert set(zip(found["neighbor"], found["ligand"], strict=True)) == expected
+    assert found.set_index(["neighbor", "ligand"]).loc[("P2", "lig-2"), "pathways"] == ["Notch", "Notch (simulated)"]
+
+
+def test_where_a_pathway_is_expressed(screen, sheet, levels):
+    found = ask(screen, "pathway_expression", pathway="Hippo", dataset=RNA, min_level=60)
+    counts = (levels.loc[members(sheet)["Hippo"]] >= 60).sum()
+    assert dict(zip(found["cell"], found["expressed"], strict=True)) == counts[counts > 0].to_dict()
+    reporters = ask(screen, "pathway_expression", pathway="ECM-receptor", dataset="simulated")
+    assert len(reporters) and all(path_of(cell).startswith(REPORTERS["myo-0"]) for cell in reporters["cell"])
+    assert ask(screen, "pathways", text="HIPPO").to_numpy().tolist() == [["R-CEL-2028269", "Hippo (simulated)", 6]]
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "message"),
+    [
+        ("pathway_expression", {"pathway": "Notsh"}, "Did you mean Notch"),
+        ("pathway_expression", {"pathway": "Wnt", "dataset": "simulate"}, "Did you mean simulated"),
+        ("pathway_expression", {"pathway": "Wnt", "min_level": 0}, "above 0"),
+        ("pathway_members", {"pathway": "Jak-STAT"}, "No gene of Jak-STAT is loaded"),
+        ("barcode_positions", {"kind": "tissue", "subject": "intestin"}, "Did you mean intestine"),
+        ("barcodes", {"kind": "organ"}, "no kind of barcode"),
+        ("domain_cells", {"domain": 99}, "from 1 to 8"),
+        ("pathway_hubs", {"pathway": "Wtn"}, "no pathway in the panel"),
+    ],
+)
+def test_a_wrong_name_is_not_an_empty_answer(screen, name, parameters, message):
+    with pytest.raises(UsageError, match=message):
+        ask(screen, name, **parameters)
+
+
+def test_the_figures_show_what_the_graph_holds(screen):
+    figure = plot_pathways.plot_barcodes(screen)
+    stored, grid = ask(screen, "barcodes", kind="domain"), figure.axes[1]
+    assert [label.get_text().split()[0] for label in grid.get_yticklabels()] == stored["subject"].tolist()
+    drawn = grid.images[0].get_array().filled(np.nan)
+    assert ["".join(row) for row in np.where(drawn > 0, "1", np.where(drawn < 0, "0", "?"))] == list(stored["barcode"])
+    assert "100% intestine\ngut-1" in " ".join(panel.get_title() for panel in plot_pathways.plot_domains(screen).axes)
+    assert plot_pathways.plot_principal_images(screen).axes[-1].lines[0].get_ydata()[-1] == pytest.approx(100, 1e-4)
+    strands = ask(screen, "domain_network")["pathways"].map(len).sum()
+    assert len(plot_pathways.plot_network(screen).axes[0].lines) == strands
+    assert {text.get_text() for text in plot_pathways.plot_hubs(screen).axes[0].texts} >= {"hub-1", "Wnt"}
+    with pytest.raises(UsageError, match=r"0\.25, 0\.5, 0\.75"):
+        plot_pathways.plot_domains(screen, depth=0.4)
+
+
+def test_another_panel_is_another_result(screen, write):
+    panel = write("mine.csv", "Pathway;ID", "Both;R-CEL-195721", "Both;R-CEL-157118", "Nothing;GO:0000000")
+    found = analyze_barcodes(screen, dataset=RNA, panel=panel)
+    assert set(found["kind"]) == {"domain", "tissue", "cell"} and set(found["barcode"]) == {"1?"}
+    assert set(ask(screen, "barcodes")["barcode"].map(len)) == {14}
+    assert len(ask(screen, "pathway_members", pathway="both")) == 19
+    screen.remove(run="barcodes", result=f"dataset={RNA} panel=mine")
+    assert count(screen, "(p:Pathway {name: 'Both'})") == 0
+
+
+def test_reporters_signal_only_from_their_onset_and_reruns_leave_no_doubles(screen, write):
+    screen.load_ligands(write("reporters.csv", "ligand,receptor", "gut-1,mes-0"))
+    assert screen.runs().set_index("analysis")["stale"][["signaling", "barcodes"]].tolist() == [True, False]
+    signals = analyze_signaling(screen)
+    assert count(screen, "()-[:MAY_SIGNAL]->()") == len(signals)
+    late = signals[signals["dataset"] == "simulated"]
+    assert len(late) and late["sender"].str.startswith("E").all() and late["receiver"].str.startswith("MS").all()
+    touch = screen.cell_neighbors("Ea").set_index("neighbor")["first_stage"]
+    from_ea = late[late["sender"] == "Ea"].set_index("receiver")["first_stage"]
+    assert (from_ea >= touch[from_ea.index]).all() and ("E", "MS") not in set(
+        zip(late.sender, late.receiver, strict=True)
+    )
+
+    assert len(analyze_domains(screen, clusters=3)) == 3
+    assert screen.runs().set_index("analysis")["stale"]["barcodes"]
+    assert len(analyze_barcodes(screen).query("kind == 'domain'")) == count(screen, "(:Domain)-[:HAS_BARCODE]->()") == 3
+    assert not screen.check()["violations"].any()
