@@ -13,6 +13,7 @@ from lineagraph.workflows.load_expression import load_expression
 from lineagraph.workflows.load_genes import load_aliases, load_genes, load_interactions
 from lineagraph.workflows.load_lineage import load_lineage
 from lineagraph.workflows.load_pathways import load_pathways
+from lineagraph.workflows.remove_annotation import remove_annotation
 from tests.support.annotation import ALIASES, FILES, GENES, wb
 from tests.support.graphs import count, snapshot
 
@@ -172,7 +173,12 @@ def test_a_file_of_another_species_is_refused_and_writes_nothing(graph, write, h
 
 
 def test_a_parts_list_gives_terminal_names(graph, write):
-    parts = ["XYZL|ABplapaaaapp|Ring interneuron", "P1|ABplapaapp|Blast cell", "LARV|P1.apa|Neuron", "G|Eal|Intestinal cell"]
+    parts = [
+        "XYZL|ABplapaaaapp|Ring interneuron",
+        "P1|ABplapaapp|Blast cell",
+        "LARV|P1.apa|Neuron",
+        "G|Eal|Intestinal cell",
+    ]
     load_lineage(graph, write("parts.txt", *parts))
     assert require_cell(graph, "xyzl").name == "ABplapaaaapp"
     assert require_cell(graph, "P1").path == "1"
@@ -190,3 +196,20 @@ def test_the_commands_load_the_good_files_and_name_the_bad_one(cli, write):
     assert f"{bad}, line 1: is not a pathway file" in message
     assert f"{good}, line 1: date for a name: 6-Mar is probably marc-6" in message
     assert "b.gmt" in [row["name"] for row in cli.rows("query", "annotations")]
+
+
+def test_removing_a_file_leaves_the_edges_that_the_others_state(graph, write):
+    def edges():
+        return [entry for entry in content(graph) if len(json.loads(entry)) == 4]
+
+    kept = ["genes.txt", "more.gmt", "relations.txt"]
+    load_all(graph, write, kept)
+    before = edges()
+    load_all(graph, write, ["sets.gmt", "pairs.csv", "ligands.csv", "levels.csv"])
+    for name in ("sets.gmt", "interactions/pairs.csv", "ligands.csv", "levels"):
+        remove_annotation(graph, name)
+    assert [edge for edge in edges() if "PARENT_OF" not in edge] == before
+    assert sorted(genes.annotations(graph)["name"]) == kept
+    assert (count(graph, "(:ExpressionSet)"), count(graph, "(:Source)")) == (0, len(kept))
+    with pytest.raises(UsageError, match="cannot be removed"):
+        remove_annotation(graph, "genes.txt")

@@ -63,9 +63,9 @@ def members(sheet):
 
 def test_each_reporter_marks_the_domain_of_its_sublineages(screen):
     alive = screen.reference_positions()
-    for gene, roots in REPORTERS.items():
+    for gene in screen.read("MATCH (e:Embryo {control: true}) RETURN e.reporter AS gene")["gene"]:
         cells = ask(screen, "domain_cells", domain=domain_of(screen, gene))
-        assert set(cells["cell"]) == set(alive.loc[alive["path"].str.startswith(roots), "cell"])
+        assert set(cells["cell"]) == set(alive.loc[alive["path"].str.startswith(REPORTERS[gene]), "cell"])
     gut = ask(screen, "domains").set_index("domain").loc[domain_of(screen, "gut-1")]
     assert (gut["tissue"], gut["tissue_share"], gut["barcode"]) == ("intestine", 1, "1000?????0????")
 
@@ -195,7 +195,7 @@ def test_a_wrong_name_is_not_an_empty_answer(screen, name, parameters, message):
 def test_the_figures_show_what_the_graph_holds(screen):
     figure = plot_pathways.plot_barcodes(screen)
     stored, grid = ask(screen, "barcodes", kind="domain"), figure.axes[1]
-    assert [label.get_text().split()[0] for label in grid.get_yticklabels()] == stored["subject"].tolist()
+    assert [label.get_text().partition(":")[0] for label in grid.get_yticklabels()] == stored["subject"].tolist()
     drawn = grid.images[0].get_array().filled(np.nan)
     assert ["".join(row) for row in np.where(drawn > 0, "1", np.where(drawn < 0, "0", "?"))] == list(stored["barcode"])
     assert "100% intestine\ngut-1" in " ".join(panel.get_title() for panel in plot_pathways.plot_domains(screen).axes)

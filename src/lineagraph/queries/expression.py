@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lineagraph.graphdb.staleness import Topic
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import EXPRESSED_FROM
 from lineagraph.model.errors import UsageError
@@ -58,6 +59,15 @@ def reporter_result(store: Store) -> str | None:
     """The result of `analyze expression` that counts unless another is named: `default`, or else the latest."""
     results = ask(store, "whole_results", analysis="expression")["result"].tolist()
     return "default" if "default" in results else next(iter(results), None)
+
+
+def expression_topics(store: Store, dataset: str | None, reporters: str | None = None) -> list[Topic]:
+    """The inputs of a run that calls `pull_expression` with these arguments."""
+    if dataset is not None and dataset in set(ask(store, "expression_sets")["dataset"]):
+        return [("expression", dataset)]
+    reporters = reporters or reporter_result(store)
+    pooled = ("analysis", "expression", reporters) if reporters else ("analysis", "expression")
+    return [pooled] if dataset else [pooled, ("expression",)]
 
 
 def require_dataset(store: Store, dataset: str | None) -> None:

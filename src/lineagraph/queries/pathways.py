@@ -9,7 +9,8 @@ from lineagraph.loaders.annotation.panel import read_panel
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask, named_query
 from lineagraph.queries.expression import check_min_level, reporter_result, require_dataset
-from lineagraph.queries.lookup import require_cell, require_result, unknown
+from lineagraph.queries.lookup import require_cell, unknown
+from lineagraph.queries.reference import choose_result
 
 log = logging.getLogger(__name__)
 
@@ -63,10 +64,10 @@ def pathway_expression(
 
 
 @named_query
-def pathway_timing(store: Store, pathway: str, result: str = "default") -> pd.DataFrame:
+def pathway_timing(store: Store, pathway: str, result: str | None = None) -> pd.DataFrame:
     """The sublineages whose timing changes when a pathway's genes are knocked down."""
     ids = require_pathway(store, pathway)
-    found = ask(store, "pathway_timing", pathways=ids, result=require_result(store, "transformations", result))
+    found = ask(store, "pathway_timing", pathways=ids, result=choose_result(store, "transformations", result))
     if found.empty:
         log.info("No embryo that lacks a gene of %s has a sublineage with changed timing.", pathway)
     return found
@@ -74,7 +75,7 @@ def pathway_timing(store: Store, pathway: str, result: str = "default") -> pd.Da
 
 @named_query
 def pathway_transformations(
-    store: Store, pathway: str, origin: str | None = None, result: str = "default"
+    store: Store, pathway: str, origin: str | None = None, result: str | None = None
 ) -> pd.DataFrame:
     """From a pathway to its genes, to their knock-down embryos, to the cells there that took another fate."""
     return ask(
@@ -82,5 +83,5 @@ def pathway_transformations(
         "pathway_transformations",
         pathways=require_pathway(store, pathway),
         origin=origin and require_cell(store, origin).name,
-        result=require_result(store, "transformations", result),
+        result=choose_result(store, "transformations", result),
     )

@@ -29,7 +29,8 @@ def draw_barcodes(
     tree.add_collection(
         LineCollection([np.fliplr(line) for line in dendrogram_lines(merges)], colors="#333333", lw=0.7)
     )
-    tree.set(xlim=(1.03 * merges[:, 2].max(initial=1e-9), 0), xlabel="distance")
+    height = merges[:, 2].max(initial=0.01)
+    tree.set(xlim=(1.03 * height, -0.02 * height), xlabel="distance")
     tree.spines["left"].set_visible(False)
     tree.tick_params(left=False, labelleft=False)
 

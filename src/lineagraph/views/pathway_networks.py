@@ -1,5 +1,6 @@
 """The network of domains that share pathways, and that of the genes that link pathways."""
 
+import cmath
 from collections.abc import Mapping
 
 import networkx as nx
@@ -37,10 +38,13 @@ def draw_domain_network(labels: Mapping[int, str], links: pd.DataFrame, title: s
     for domain, other, shared, touching in links[["domain", "other", "pathways", "touching"]].to_numpy():
         ends = np.array([place[domain], place[other]])
         along = (ends[1] - ends[0]) / np.linalg.norm(ends[1] - ends[0])
+        # Bowed toward the center, so that a strand does not pass through the domains between its ends.
+        t = np.linspace(0, 1, 30)[:, None]
+        curve = (1 - t) ** 2 * ends[0] + 2 * t * (1 - t) * 0.45 * ends.mean(axis=0) + t**2 * ends[1]
         for strand, pathway in enumerate(shared):
             shift = _BETWEEN_STRANDS * (strand - (len(shared) - 1) / 2) * np.array([-along[1], along[0]])
             line = "-" if touching else ":"
-            axes.plot(*(ends + shift).T, line, color=colors.get(pathway, MUTED), linewidth=1.2, zorder=1)
+            axes.plot(*(curve + shift).T, line, color=colors.get(pathway, MUTED), linewidth=1.2, zorder=1)
     for domain, (x, y) in place.items():
         axes.scatter(x, y, 420, "white", edgecolors="#333333", zorder=2)
         axes.text(x, y, str(domain), ha="center", va="center")
@@ -54,12 +58,28 @@ def draw_domain_network(labels: Mapping[int, str], links: pd.DataFrame, title: s
     return figure
 
 
+def _rings(links: pd.DataFrame) -> dict[tuple[str, str], Floats]:
+    """Pathways on an inner ring, with linked ones side by side, and each gene on an outer ring near its own."""
+    network: nx.Graph[tuple[str, str]] = nx.Graph()
+    network.add_edges_from((("gene", gene), ("pathway", name)) for gene, name in links[["gene", "pathway"]].to_numpy())
+    free = nx.kamada_kawai_layout(network)
+    place = _ring({node: complex(*free[node]) for node in network if node[0] == "pathway"}, 0.55)
+    place |= _ring({node: sum(map(place.__getitem__, network[node])) for node in network if node[0] == "gene"}, 1)
+    return {node: np.array([point.real, point.imag]) for node, point in place.items()}
+
+
+def _ring(wanted: Mapping[tuple[str, str], complex], radius: float) -> dict[tuple[str, str], complex]:
+    """Evenly spaced points, in the order of the wanted ones' angles, and turned to lie near them."""
+    nodes = sorted(wanted, key=lambda node: (cmath.phase(wanted[node]), node))
+    even = np.exp(2j * np.pi * np.arange(len(nodes)) / len(nodes))
+    turn = cmath.phase(np.sum(np.array([wanted[node] for node in nodes]) / even))
+    return dict(zip(nodes, even * cmath.rect(radius, turn), strict=True))
+
+
 def draw_hubs(links: pd.DataFrame, title: str) -> Figure:
     """Pathways and the hub genes between them. `links` has the columns gene, pathway and neighbors."""
     figure, axes = _canvas(10, 8, title)
-    network: nx.Graph[tuple[str, str]] = nx.Graph()
-    network.add_edges_from((("gene", gene), ("pathway", name)) for gene, name in links[["gene", "pathway"]].to_numpy())
-    place = nx.kamada_kawai_layout(network) if nx.is_connected(network) else nx.spring_layout(network, k=0.6, seed=0)
+    place = _rings(links)
     colors = {name: _PALETTE[number % len(_PALETTE)] for number, name in enumerate(links["pathway"].unique())}
     for gene, pathway, neighbors in links[["gene", "pathway", "neighbors"]].to_numpy():
         ends = np.array([place["gene", gene], place["pathway", pathway]])
@@ -67,7 +87,7 @@ def draw_hubs(links: pd.DataFrame, title: str) -> Figure:
     for (kind, name), (x, y) in place.items():
         fill, ink = (colors[name], "white") if kind == "pathway" else ("#FFF1DC", "black")
         box = {"boxstyle": "round", "facecolor": fill, "edgecolor": "none" if kind == "pathway" else MUTED}
-        axes.text(x, y, name, color=ink, size=11 if kind == "pathway" else 7, ha="center", va="center", bbox=box)
-    axes.margins(0.08)
+        axes.text(x, y, name, color=ink, size=10 if kind == "pathway" else 8, ha="center", va="center", bbox=box)
+    axes.set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
     figure.supxlabel("A wider line stands for more of the gene's partners in that pathway.", size=8)
     return figure

@@ -23,7 +23,7 @@ from lineagraph.model.space import NOT_MEASURED
 from lineagraph.model.tracks import step_of
 from lineagraph.queries.barcodes import barcodes
 from lineagraph.queries.catalog import ask
-from lineagraph.queries.expression import Expression, pull_expression
+from lineagraph.queries.expression import Expression, expression_topics, pull_expression
 from lineagraph.queries.fates import tissue_shares
 from lineagraph.queries.pathways import NO_PATHWAYS
 from lineagraph.queries.profiles import open_atlas
@@ -32,7 +32,7 @@ from lineagraph.queries.reference import choose_result
 log = logging.getLogger(__name__)
 
 _LABELS = {"domain": "Domain", "tissue": "CellType", "cell": "CanonicalCell"}
-_INPUTS = [("expression",), ("analysis", "expression"), ("genes",), ("pathways",), ("interactions",), ("fates",)]
+_ANNOTATION = [("genes",), ("pathways",), ("interactions",), ("fates",)]
 _COMMITTED = 0.75  # the share of a cell's descendants that must be of a tissue for it to count as of that tissue
 
 
@@ -65,11 +65,12 @@ def analyze_barcodes(
     """
     positions = read_panel(DEFAULT_PANEL if panel is None else Path(panel))
     result = result_name(dataset=dataset, panel=panel and Path(panel).stem, domains=domains != "default" and domains)
-    inputs, reporters = [*_INPUTS, ("analysis", "domains")], None
+    reporters = None
     if domains is not None or not ask(store, "whole_results", analysis="domains").empty:
         domains = choose_result(store, "domains", domains)
         reporters = ask(store, "domain_run", result=domains)["expression"].item()
-        inputs = [topic for topic in _INPUTS if topic[0] != "analysis"] + [("analysis", "domains", domains)]
+    read_domains = ("analysis", "domains", domains) if domains else ("analysis", "domains")
+    inputs = [*_ANNOTATION, read_domains, *expression_topics(store, dataset, reporters)]
     parameters = {"dataset": dataset, "panel": positions, "domains": domains, "collection": collection}
     run = Run(store, "barcodes", result=result, parameters=parameters | {"min_level": min_level}, inputs=inputs)
 

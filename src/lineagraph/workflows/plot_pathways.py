@@ -1,8 +1,9 @@
 """`plot barcodes`, `principal-images`, `domains`, `network` and `hubs`."""
 
 import logging
+from collections.abc import Hashable, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,7 @@ def plot_barcodes(
     labels = subjects[order].tolist()
     if kind == "domain":
         described = _domain_labels(store, result)
-        labels = [f"{number} {described.get(int(number), '')}".replace("\n", " ") for number in labels]
+        labels = [f"{number}: {described.get(int(number), '')}".replace("\n", " ") for number in labels]
     title = f"Pathway barcodes of the {kind}s in {dataset}"
     return make_figure(lambda: draw_barcodes(labels, pathways, score[order], q[order], merges, title), output)
 
@@ -63,8 +64,11 @@ def _one_dataset(found: pd.DataFrame, kind: str) -> str:
 def _domain_labels(store: Store, barcode_result: str) -> dict[int, str]:
     """Each domain's tissue and best gene."""
     found = ask(store, "domains", result=ask(store, "barcode_run", result=barcode_result)["domains"].item())
-    rows = found[["domain", "tissue", "genes"]].fillna("").to_numpy()
-    return {number: f"{tissue}\n({genes[0]})".strip() for number, tissue, genes in rows}
+    return {row["domain"]: f"{_tissue(row)}\n({row['genes'][0]})".strip() for row in found.to_dict("records")}
+
+
+def _tissue(domain: Mapping[Hashable, Any]) -> str:
+    return f"{domain['tissue_share']:.0%} {domain['tissue']}" if pd.notna(domain["tissue"]) else ""
 
 
 def plot_principal_images(
@@ -86,9 +90,8 @@ def plot_domains(
     captions = []
     for domain in ask(store, "domains", result=result).to_dict("records"):
         genes, more = domain["genes"][:_GENES_NAMED], len(domain["genes"]) - _GENES_NAMED
-        tissue = f", {domain['tissue_share']:.0%} {domain['tissue']}" if pd.notna(domain["tissue"]) else ""
         named = ", ".join(genes) + (f" and {more} more" if more > 0 else "")
-        captions.append(f"{domain['domain']}: {domain['cells']} cells{tissue}\n{named}")
+        captions.append(f"{domain['domain']}: {domain['cells']} cells, {_tissue(domain)}".rstrip(", ") + f"\n{named}")
     title = f"Morphogenetic domains at the {found.stage}-cell stage, depth {depth:g}"
     return make_figure(lambda: draw_atlas(sections, captions, title), output)
 

@@ -12,7 +12,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model import annotation
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask
-from lineagraph.queries.expression import Expression, pull_expression
+from lineagraph.queries.expression import Expression, expression_topics, pull_expression
 from lineagraph.queries.reference import choose_result
 from lineagraph.queries.signaling import check_support, require_ligands
 
@@ -38,7 +38,7 @@ def analyze_signaling(
     chosen = choose_result(store, "contacts", contacts)
     result = result_name(dataset=dataset, contacts=contacts != "default" and contacts)
     parameters = {"dataset": dataset, "contacts": chosen, "min_level": min_level, "min_support": min_support}
-    inputs = [("analysis", "contacts", chosen), ("analysis", "expression"), ("expression",), ("ligands",), ("genes",)]
+    inputs = [("analysis", "contacts", chosen), ("ligands",), ("genes",), *expression_topics(store, dataset)]
     run = Run(store, "signaling", result=result, parameters=parameters, inputs=inputs)
 
     pairs = require_ligands(store)

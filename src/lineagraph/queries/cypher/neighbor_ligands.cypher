@@ -11,7 +11,8 @@ WHERE n.name IN neighbors AND ($dataset IS NULL OR r.dataset = $dataset)
   AND (r.result = $reporters OR (r.run IS NULL AND r.level >= $min_level))
 WITH l, collect({neighbor: n.name, dataset: r.dataset, level: r.level, unit: r.unit}) AS found
 OPTIONAL MATCH (l)-[:IN_PATHWAY]->(p:Pathway)
-WHERE coalesce(p.namespace, 'biological_process') = 'biological_process' AND NOT p.name STARTS WITH 'GO:'
+WHERE coalesce(p.namespace, 'biological_process') = 'biological_process'
+  AND p.name <> 'biological_process' AND NOT p.name STARTS WITH 'GO:'
 WITH l, found, p.name AS name ORDER BY name
 WITH l, found, collect(DISTINCT name) AS pathways
 UNWIND found AS each
