@@ -30,17 +30,15 @@ def explain_distance(
 ) -> pd.DataFrame:
     """The cells or sublineages behind a distance, largest share first, with z-scores against the controls.
 
-    The other side is another embryo, another root, or both; with neither, it is the controls' typical cycles.
+    The other side is another embryo, another root, or both; with neither, it is a typical control.
     `share` is the part of the squared intersection distance, and `union_share` that of the squared union distance.
     `z` is in standard deviations of the controls, with the embryo's clock removed; for a sublineage it is the mean.
     """
     path, other_path = (require_cell(store, name).path for name in (root, other_root or root))
-    cells = cells_against_controls(store, embryo, path, controls)
-    if other_embryo is None and other_root is None:
-        other = pd.DataFrame({"cell": cells["cell"], "cycle": cells["control_cycle"], "z": np.nan})
-    else:
-        other = cells_against_controls(store, other_embryo or embryo, other_path, controls)
-    table = cells.drop(columns="control_cycle").join(other[["cell", "cycle", "z"]].add_prefix("other_"), how="outer")
+    cells, other = cells_and_controls(store, embryo, path, controls)
+    if other_embryo is not None or other_root is not None:
+        other, _ = cells_and_controls(store, other_embryo or embryo, other_path, controls)
+    table = cells.join(other[["cell", "cycle", "z"]].add_prefix("other_"), how="outer")
     excluded = exclusions(store)
     for id, top in ((embryo, path), (other_embryo or embryo, other_path)):
         table = table.drop([at for at in table.index if (top + at).startswith(tuple(excluded.get(id, ())))])
@@ -60,21 +58,31 @@ def explain_distance(
     return table.sort_values(["share", "union_share"], ascending=False, kind="stable", ignore_index=True)
 
 
-def cells_against_controls(store: Store, embryo: str, root: str, controls: Sequence[str]) -> pd.DataFrame:
-    """One embryo's cells under a root, by position, each beside its controls."""
+def cells_and_controls(
+    store: Store, embryo: str, root: str, controls: Sequence[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By position under a root: one embryo's cells with their z-scores, and the cells that most of its controls show."""
     cells = ask(store, "explain_distance", embryo=require_embryo(store, embryo), root=root).set_index("position")
     embryos = embryos_to_analyze(store)
     if embryo not in set(embryos["embryo"]):
         raise UsageError(f"Curators have excluded {embryo}. Undo that with `lineagraph note`.")
     [(_, baseline)] = pull_baselines(store, embryos[embryos["embryo"] == embryo], controls)
-    row = baseline.lineages.embryos.index(embryo)
-    columns = pd.Index(baseline.lineages.paths).get_indexer(pd.Index([root + position for position in cells.index]))
-    return cells.assign(
-        cycle=baseline.lineages.cycle[row, columns],
-        control_cycle=np.exp(baseline.norms_for(row).typical[columns]),
-        z=baseline.z[row, columns],
-        conflict=baseline.conflicts[row, columns],
+    lineages, row = baseline.lineages, baseline.lineages.embryos.index(embryo)
+    columns = pd.Index(lineages.paths).get_indexer(pd.Index([root + position for position in cells.index]))
+    own = cells.assign(
+        cycle=lineages.cycle[row, columns], z=baseline.z[row, columns], conflict=baseline.conflicts[row, columns]
     )
+
+    typical = np.exp(baseline.norms_for(row).typical)
+    usual = lineages.present[baseline.controls].mean(axis=0) > 0.5
+    usual[columns] |= ~np.isnan(typical[columns])
+    shown = {
+        path: cycle
+        for path, cycle, kept in zip(lineages.paths, typical, usual, strict=True)
+        if kept and path.startswith(root)
+    }
+    positions = pd.Index([path.removeprefix(root) for path in shown], dtype=object)
+    return own, pd.DataFrame({"cell": list(map(name_of, shown)), "cycle": list(shown.values()), "z": np.nan}, positions)
 
 
 def _by_sublineage(cells: pd.DataFrame, root: str) -> pd.DataFrame:

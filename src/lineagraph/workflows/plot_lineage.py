@@ -11,7 +11,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import founder_of
 from lineagraph.queries.catalog import ask
-from lineagraph.queries.explanations import cells_against_controls
+from lineagraph.queries.explanations import cells_and_controls
 from lineagraph.queries.lineage_table import pull_lineages
 from lineagraph.queries.lookup import require_cell, require_embryo, unknown
 from lineagraph.views.lineage_tree import Tree, draw_lineage
@@ -58,7 +58,7 @@ def _tree(store: Store, embryo: str, root: str, color: str, controls: list[str])
         founders = pd.Series([founder_of(top.path + position) for position in cells.index], cells.index)
         cells["value"] = founders.where(founders.isin(_FOUNDERS_IN_COLOR))
     elif color == "z":
-        cells["value"] = cells_against_controls(store, embryo, top.path, controls)["z"]
+        cells["value"] = cells_and_controls(store, embryo, top.path, controls)[0]["z"]
     else:
         cells["value"] = cells["value"].map(_one_value)
     return Tree(f"{embryo}, {top.name}" if top.path else embryo, cells)
