@@ -52,6 +52,8 @@ def states_of(path, **options):
 PEAK_FILES = {
     "bed": BED,
     "narrowPeak": NARROW,
+    "a tab after each row": NARROW.replace("\n", "\t\n"),
+    "a total": BED + "Total\t255\t659\t\t43.5\n",
     "broadPeak": NARROW.replace("\t3\n", "\n"),
     "bed9": "".join(f"{c}\t{s}\t{e}\t.\t{p}\t+\t{s}\t{e}\t0\n" for c, s, e, p in PEAKS),
     "reversed": "".join(LINES[::-1]),
@@ -147,6 +149,7 @@ def test_a_bad_peak_file_is_refused_with_its_line(save, text, line, problem):
         "3 5\nliver\n001\n10\nlung 101\n10\nskin\n01001\n",
         FASTA,
         TABLE,
+        TABLE + "Total,1,1,2,2,1\n",
         "Marks of three tissues\n" + TABLE.replace(",", "\t"),
         TABLE.split("\n", 1)[1],
         "gene;liver;lung;skin\na;0;1;0\nb;0;0;1\nc;1;1;0\nd;1,0;1;0\ne;0;0;1\n",
@@ -183,6 +186,7 @@ def test_an_expression_table_is_cut_above_the_threshold_along_either_axis(save):
         (FASTA + ">bone\n", 9, "bone has 0 states"),
         (TABLE.replace("lung,1", "lung,2.5"), 3, "--threshold"),
         (TABLE.replace("lung,1", "lung,NA"), 3, "give a number"),
+        ("a,b,c,sample\n0,1,1,x\n0,0,1,y\n", 1, "values in its first column"),
         (TABLE[:-3], 4, "cut short"),
     ],
 )
@@ -216,6 +220,8 @@ def test_a_sheet_wins_over_options_and_names(save):
     first, second = (job.sample(None) for job in jobs_from_sheet(sheet, PeakOptions(assembly="mm9", group="G")))
     assert first == trees.Sample("hg19", "007", "H3K9me3", "B", "hg19", "G", None, {"age": 3.5})
     assert second == trees.Sample("mm9", "b", "peaks", "1", "mm9", "G")
+    spelled = jobs_from_sheet(save("file,group\na.bed,esc\nb.bed,ESC\nc.bed,ESC\n"), PeakOptions())
+    assert {job.options.group for job in spelled} == {"ESC"}
     with pytest.raises(InputError, match="line 3: puts x in the group B"):
         jobs_from_sheet(save("file,cell_type,group\na.bed,x,A\nb.bed,x,B\n"), PeakOptions())
 

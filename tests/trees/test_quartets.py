@@ -136,6 +136,15 @@ def test_no_single_move_improves_a_bipartition(seed):
     assert max(twins.bipartition_score(quartets, other) for other in moved) <= twins.bipartition_score(quartets, side)
 
 
+def test_a_taxons_products_are_summed_over_its_quartets():
+    rng = np.random.default_rng(0)
+    totals, sides = rng.integers(100, size=126, dtype=np.uint32), rng.choice([-1, 1], 9)
+    expected = np.zeros((9, 9), dtype=int)
+    for members, total in zip(twins.all_quartets(9), totals, strict=True):
+        expected[np.ix_(members, members)] += int(total) * sides[list(members)].prod()
+    np.testing.assert_array_equal([qfm._products(totals, sides, taxon) for taxon in range(9)], expected)
+
+
 @given(rngs, st.integers(4, 9))
 def test_the_four_point_method_gives_a_trees_own_quartets(rng, leaves):
     tree = random_tree(leaves, rng)

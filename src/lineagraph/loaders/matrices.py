@@ -120,6 +120,9 @@ def _table(table: Table, threshold: float | None, samples: SampleAxis | None) ->
     numeric = [column for column in range(1, width) if any(map(_is_number, table.text(column)))]
     if not numeric:
         raise table.error("has no column of numbers. Give a row for each sample or gene, with its name first.")
+    names = table.text(0)
+    if all(map(_is_number, names)) and not (all(map(str.isdigit, names)) and len(set(names)) == len(names)):
+        raise table.error("has values in its first column. Put the names of the samples or genes there.")
     values = np.column_stack([table.numbers(column) for column in numeric])
     if threshold is None and len(wrong := np.argwhere((values != 0) & (values != 1))):
         row, column = wrong[0]
@@ -132,14 +135,12 @@ def _table(table: Table, threshold: float | None, samples: SampleAxis | None) ->
     groups = table.find(*_GROUP_HEADERS)
     if titles and (samples == "columns" or (samples is None and groups is None and len(titles) < len(table))):
         _check_names(path, [(title, table.header_line) for title in titles])
-        return Matrix(titles, np.ascontiguousarray(states.T), table.text(0))
+        return Matrix(titles, np.ascontiguousarray(states.T), names)
     if samples == "columns":
         raise table.error("has no header that names the samples. Add one.")
-    _check_names(path, list(zip(table.text(0), table.lines, strict=True)))
+    _check_names(path, list(zip(names, table.lines, strict=True)))
     named = groups is not None and table.keys.index(groups) not in (0, *numeric)
-    return Matrix(
-        table.text(0), states, titles, [text or None for text in table.text(groups)] if groups and named else None
-    )
+    return Matrix(names, states, titles, [text or None for text in table.text(groups)] if groups and named else None)
 
 
 def _read_table(path: Path, lines: Lines) -> Table:
@@ -154,7 +155,11 @@ def _read_table(path: Path, lines: Lines) -> Table:
     first, *below = rows.fields
     if rows.separator is not None and all(len(row) == len(first) + 1 and row[-1].strip() for row in below):
         rows = Rows(rows.lines, [["", *first], *below], rows.separator)
-    return Table(path, rows, headed=not {field.strip() for field in rows.fields[0][1:]} <= {"0", "1", ""})
+    table = Table(path, rows, headed=not {field.strip() for field in rows.fields[0][1:]} <= {"0", "1", ""})
+    table.keep([name.casefold() != "total" for name in table.text(0)])
+    if not table.rows:
+        raise table.error("has a header but no rows. Is the file cut short?")
+    return table
 
 
 def _is_number(text: str) -> bool:

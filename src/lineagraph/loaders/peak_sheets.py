@@ -1,6 +1,7 @@
 """Which sample each peak file shows: from a sample sheet, the options, or the file's name."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
@@ -96,6 +97,9 @@ def jobs_from_sheet(path: Path, options: PeakOptions) -> list[PeakJob]:
     names = [option.name for option in fields(PeakOptions)]
     headers = {name: sheet.table.find(name, *_OTHER_HEADERS.get(name, ())) or name for name in names}
     columns = {name: sheet.text(header) for name, header in headers.items()}
+    # ESC and esc are one group, under its commonest spelling.
+    spellings = {name.casefold(): name for name, _ in Counter(filter(None, columns["group"])).most_common()[::-1]}
+    columns["group"] = [name and spellings[name.casefold()] for name in columns["group"]]
     jobs = [
         PeakJob(file, replace(options, **{name: texts[row] for name, texts in columns.items() if texts[row]}), extras)
         for row, (file, extras) in enumerate(zip(sheet.files(), sheet.extras(headers.values(), _BUILT_IN), strict=True))

@@ -110,7 +110,7 @@ def _peak_table(path: Path, rows: Rows | None) -> Table:
         raise InputError(path, "has no peaks. Each row needs a chromosome, a start and an end.", 1)
     _check_count(path, len(rows.fields))
     table = Table(path, rows, headed=headed, ragged=True)
-    table.keep([row[0].strip() not in ("track", "browser") for row in table.rows])
+    table.keep([row[0].strip().casefold() not in ("track", "browser", "total") for row in table.rows])
     if not table.rows:
         raise table.error("has no peaks. Is the file cut short?")
     if short := [index for index, row in enumerate(table.rows) if len(row) < 3]:
@@ -124,9 +124,10 @@ def _strengths(table: Table, starts: NDArray[np.int64], ends: NDArray[np.int64])
     """The first of -log10 p, -log10 q, signal and score that every peak has, and that tells peaks apart."""
     candidates: list[Column] = [name for name in _STRENGTH_HEADERS if table.find(name)]
     if not table.header:
-        encode = _ENCODE_STRENGTHS.get(len(table.rows[0]), ())
+        width = max(position for position, field in enumerate(table.rows[0], 1) if field.strip())
+        encode = _ENCODE_STRENGTHS.get(width, ())
         # BED9 has as many fields as broadPeak, but with positions inside the peak.
-        thick_end = _optional_numbers(table, 7) if len(table.rows[0]) in (9, 10) else None
+        thick_end = _optional_numbers(table, 7) if width in (9, 10) else None
         is_bed = thick_end is not None and bool(((starts <= thick_end) & (thick_end <= ends)).all())
         candidates = [_SCORE] if is_bed else [*encode, _SCORE]
     for column in candidates:

@@ -95,11 +95,18 @@ def _sum_products(totals: NDArray[np.uint32], sides: Ints, taxon: int, sums: Int
         for b in range(c):
             if taxon != b and taxon != c:
                 sign, total = sides[taxon] * sides[b] * sides[c], 0
-                for a in range(b):
-                    if a != taxon:
-                        product = sign * sides[a] * np.int64(totals[quartet_number(a, b, c, taxon)])
-                        sums[a] += product
-                        total += product
+                # Up to `taxon`, a is the quartet's first member, and after it the second.
+                below = totals[quartet_number(0, b, c, taxon) :]
+                for a in range(min(b, taxon)):
+                    product = sign * sides[a] * np.int64(below[a])
+                    sums[a] += product
+                    total += product
+                number = quartet_number(taxon, taxon + 1, b, c)
+                for a in range(taxon + 1, b):
+                    product = sign * sides[a] * np.int64(totals[number])
+                    sums[a] += product
+                    total += product
+                    number += a
                 sums[b] += total
                 sums[c] += total
                 sums[taxon] += total
