@@ -59,10 +59,12 @@ class ReportPage:
         self.wait_for_paint()
         return self.page.locator(f"#{panel} canvas").first.evaluate(
             """(canvas, [r, g, b]) => {
-                const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-                let count = 0;
-                for (let i = 0; i < data.length; i += 4) count += data[i] === r && data[i + 1] === g && data[i + 2] === b;
-                return count;
+                const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+                copy.drawImage(canvas, 0, 0);
+                const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+                let n = 0;
+                for (let i = 0; i < data.length; i += 4) n += data[i] === r && data[i + 1] === g && data[i + 2] === b;
+                return n;
             }""",
             list(bytes.fromhex(color[1:])),
         )

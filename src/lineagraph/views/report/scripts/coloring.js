@@ -20,12 +20,12 @@ async function byGene(set, gene) {
   set.unpacked ??= unpack(set.levels);
   const [places, levels] = (await set.unpacked)[set.genes.indexOf(gene)];
   const level = new Map(places.map((place, i) => [set.paths[place], levels[i]]));
-  const title = `${gene} (${set.unit || "level"})`;
+  const title = `${gene} in ${set.dataset}, by cell name (${set.unit || "level"})`;
   const scale = rampScale(title, WARM, Math.min(0, smallest(levels)), largest(levels), { missing: "none, or not measured" });
   return {
     legend: scale.legend,
     color: (path) => scale.color(level.get(path)),
-    describe: (path) => level.has(path) && `${title}: ${format(level.get(path))}`,
+    describe: (path) => level.has(path) && `${gene}: ${format(level.get(path))} ${set.unit}`,
     has: (path) => level.has(path),
   };
 }

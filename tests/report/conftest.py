@@ -1,0 +1,28 @@
+import pytest
+
+from tests.support.browser import CHROMIUM, ReportPage, chromium
+from tests.support.demo import demo  # noqa: F401
+
+
+# Not for the whole session: Playwright keeps an event loop running, which would break other tests' own.
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("needs `chromium` on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def open_report(browser):
+    """Opens a report. The test fails if the page raises an error, opens a dialog or sends a request."""
+    opened = []
+
+    def open_report(file):
+        opened.append(ReportPage(browser, file))
+        return opened[-1]
+
+    yield open_report
+    for report in opened:
+        report.page.close()
+    assert [trouble for report in opened for trouble in report.troubles] == []
