@@ -65,6 +65,7 @@ def epic(scratch):
     quarter, whole = (pipeline(scratch, rows) for rows in (sheet[::4], sheet))
     seconds = whole["seconds"].sum()
     note = ", ".join(f"{step} {each:.0f} s" for step, each in whole["seconds"].items())
+    note += f"; {whole['cpu_seconds'].sum():.0f} s of CPU"
     report(f"load, align and pool {len(sheet)} EPIC embryos", seconds, "s", at_most=180, note=note)
     report("  peak memory", whole["gigabytes"].max(), "GB", at_most=4)
     growth = seconds / quarter["seconds"].sum() / 4

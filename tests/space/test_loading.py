@@ -12,7 +12,7 @@ ROWS = [(5, "ABa", "ABp", 10.5), (6, "ABa", "ABp", 20.5), (6, "ABp", "P2", 7.0),
 LONG = ["frame", "cell_a", "cell_b", "area"]
 SHAPES = {
     "long": "frame,cell_a,cell_b,area\n5,ABa,ABp,10.5\n6,ABa,ABp,20.5\n6,ABp,P2,7\n20,MS,E,3\n20,MS,C,0\n",
-    "long, as saved in Europe": "\ufeffWalls\r\n\r\nArea (µm²);Cell 2;Cell 1;Time\r\n10,5;ABp;ABa;5\r\n20,5; ABp ;ABa;6\r\n"
+    "long, from Excel": "\ufeffWalls\r\n\r\nArea (µm²);Cell 2;Cell 1;Time\r\n10,5;ABp;ABa;5\r\n20,5; ABp ;ABa;6\r\n"
     "7;P2;ABp;6\r\n3;E;MS;20\r\n",
     "Stat.csv": "cell1,ABa,ABp,MS\ncell2,ABp,P2,E\n5,10.5,0,\n6,20.5,7,\n20,,,3\n",
     "Stat.csv on its side": "cell1,cell2,5,6,20\nABa,ABp,10.5,20.5,\nABp,P2,0,7,\nMS,E,,,3\n",
