@@ -75,10 +75,10 @@ def beside_raxml(folder, states, model):
     for method in ("MLQA", "IQA"):
         judge = partial(likeliest_quartets, model=model, induced=method == "IQA", weighted=False)
         judge(states[:4])
-        start = time.process_time()
         with threadpool_limits(1):
+            start = time.process_time()
             judge(states)
-        ours[method] = (time.process_time() - start) / comb(len(states), 4)
+            ours[method] = (time.process_time() - start) / comb(len(states), 4)
         report(f"{method}, CPU time a quartet", 1e6 * ours[method], "us")
     if not shutil.which("raxmlHPC"):
         print("raxmlHPC is not installed (Debian: raxml), so the ratios to it are NOT MEASURED.")
