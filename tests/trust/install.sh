@@ -14,7 +14,7 @@ for package in "$scratch"/*.whl "git+file://$scratch/clone"; do
   place=$(mktemp -d "$scratch/a user's folder.XXXX")
   mkdir "$place/work" "$place/tmp"
   (cd "$place/work" && TMPDIR="$place/tmp" "$scratch/venv/bin/lineagraph" demo)
-  diff <(cd "$place" && find . -mindepth 2 -maxdepth 2 | sort) <(printf './work/%s\n' lineagraph.db report.html)
+  diff <(cd "$place" && find . -mindepth 2 -maxdepth 2 | sort) <(printf './work/%s\n' demo-report.html lineagraph.db)
   "$scratch/venv/bin/pip" uninstall --quiet --yes lineagraph
   echo "The demo runs from $package"
 done

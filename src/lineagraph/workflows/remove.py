@@ -14,6 +14,7 @@ from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.lookup import unknown
 from lineagraph.workflows.progress import track
+from lineagraph.workflows.remove_annotation import remove_annotation
 
 log = logging.getLogger(__name__)
 
@@ -24,22 +25,23 @@ def remove(
     dataset: str | None = None,
     run: str | None = None,
     result: str | None = None,
+    annotation: str | None = None,
     force: bool = False,
 ) -> pd.DataFrame:
-    """Remove embryos, all embryos of a data set, or results, and return a row for each thing removed.
+    """Remove embryos, a data set's embryos, results or an annotation, and return a row for each thing removed.
 
     `run` is a run's id or an analysis's name; `result` narrows the latter. An embryo to which curators
     added something is removed only with `force`. Each embryo goes in one transaction.
     """
-    if not embryos and dataset is None and run is None:
-        raise UsageError("Name embryos to remove, or a data set with --dataset, or a result with --run.")
+    if not embryos and dataset is None and run is None and annotation is None:
+        raise UsageError("Name embryos to remove, or give --dataset, --run or --annotation.")
     doomed = _embryos(store, embryos, dataset)
     runs = _runs(store, run, result) if run is not None else None
     if not force:
         for embryo in track(doomed, "Looking for curators' work", len(doomed)):
             if curated := curated_parts(store, embryo):
                 raise UsageError(f"Curators added to {', '.join(curated[:5])}. Add --force to remove that too.")
-    removed = []
+    removed = [] if annotation is None else [*remove_annotation(store, annotation).itertuples(index=False, name=None)]
     if runs is not None:
         store.write(partial(_delete_runs, runs=runs))
         removed += [("run", id) for id in runs["id"]]

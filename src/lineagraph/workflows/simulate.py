@@ -7,6 +7,8 @@ import pandas as pd
 from lineagraph.analytics.simulation import screen
 from lineagraph.model.errors import UsageError
 from lineagraph.workflows.progress import track
+from lineagraph.workflows.simulate_annotation import simulate_annotation
+from lineagraph.workflows.simulate_peaks import simulate_peaks
 
 SHEET_NAME = "simulated.csv"
 FATES_NAME = "simulated_fates.csv"
@@ -20,6 +22,8 @@ def simulate(
     controls: int | None = None,
     cells: int = 700,
     tracks: bool = True,
+    annotation: bool = False,
+    peaks: bool = False,
     seed: int = 0,
 ) -> Path:
     """Write a simulated screen into a new or empty folder, and return the path of its sample sheet.
@@ -27,7 +31,8 @@ def simulate(
     The sheet's `batch`, `true_pace` and `planted` columns hold the truth. `controls` defaults to 30, or to
     half of a smaller screen. `cells` counts all cells that a normal embryo has had by the end of its movie.
     Without `tracks` the files have one row a cell, and no positions. Beside the sheet, `simulated_fates.csv` is a
-    table for `load fates`.
+    table for `load fates`. `annotation` adds a folder of lineage, genes, pathways and expression that fit the screen,
+    and `peaks` adds peak sets with their sheet, peaks.csv.
     """
     controls = (30 if embryos >= 30 else (embryos + 1) // 2) if controls is None else controls
     if embryos < 1 or not 0 <= controls <= embryos or cells not in _CELLS or seed < 0:
@@ -64,4 +69,8 @@ def simulate(
         sheet.to_csv(folder / SHEET_NAME, index=False)
     except OSError as error:
         raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from None
+    if annotation:
+        simulate_annotation(folder / SHEET_NAME, seed=seed)
+    if peaks:
+        simulate_peaks(folder, seed=seed)
     return folder / SHEET_NAME

@@ -58,9 +58,21 @@ def simulate(
     controls: Annotated[int | None, typer.Option(help="By default 30, or half of a smaller screen.")] = None,
     cells: Annotated[int, typer.Option(help="Cells in a normal embryo, divided ones included.")] = 700,
     tracks: Annotated[bool, typer.Option(help="Write every frame with positions, or births only.")] = True,
+    annotation: Annotated[bool, typer.Option("--annotation", help="Add genes, pathways and expression.")] = False,
+    peaks: Annotated[bool, typer.Option("--peaks", help="Add histone peaks with a known tree.")] = False,
     seed: Seed = 0,
 ) -> None:
     """Write a simulated screen as input files, and print the path of its sample sheet."""
     from lineagraph.workflows.simulate import simulate
 
-    print(simulate(folder, embryos=embryos, controls=controls, cells=cells, tracks=tracks, seed=seed))
+    sheet = simulate(
+        folder,
+        embryos=embryos,
+        controls=controls,
+        cells=cells,
+        tracks=tracks,
+        annotation=annotation,
+        peaks=peaks,
+        seed=seed,
+    )
+    print(sheet)

@@ -32,14 +32,25 @@ def remove(
     dataset: Annotated[str | None, typer.Option(metavar="NAME", help="Remove this data set's embryos.")] = None,
     run: Annotated[str | None, typer.Option(metavar="ID|ANALYSIS", help="Remove a run, or all of an analysis.")] = None,
     result: Annotated[str | None, typer.Option(metavar="NAME", help="With --run, only this result.")] = None,
+    annotation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Remove a file of pathways, pairs or expression.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Remove what curators added to them, too.")] = False,
     format: Format = "table",
 ) -> None:
-    """Remove embryos, a data set, or results."""
+    """Remove embryos, a data set, results, or a loaded annotation."""
     from lineagraph.workflows.remove import remove
 
     show(
-        remove(open_graph(ctx), *(embryos or []), dataset=dataset, run=run, result=result, force=force),
+        remove(
+            open_graph(ctx),
+            *(embryos or []),
+            dataset=dataset,
+            run=run,
+            result=result,
+            annotation=annotation,
+            force=force,
+        ),
         format,
     )
 
