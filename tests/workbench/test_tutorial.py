@@ -1,0 +1,80 @@
+"""Every command of docs/tutorial.md, and the example notebook. `fetch` reaches only a mirror on this machine."""
+
+import io
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import nbclient
+import nbformat
+import pandas as pd
+import pytest
+
+from tests.support.commands import Cli
+from tests.support.manuals import ROOT, blocks, commands
+
+STAND_INS = {
+    "c_elegans.PRJNA13758.WS298.geneIDs.txt.gz": "c_elegans.PRJNA13758.WS286.geneIDs.txt.gz",
+    "c_elegans.PRJNA13758.WS298.geneOtherIDs.txt.gz": "tintori_aliases.csv.gz",
+}
+
+
+@pytest.fixture
+def mirror(data, monkeypatch):
+    files = {file.name: file for file in data.rglob("*")}
+
+    class Mirror(BaseHTTPRequestHandler):
+        def do_GET(self):
+            name = self.path.rpartition("/")[2]
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(files[STAND_INS.get(name, name)].read_bytes())
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        monkeypatch.setenv("LINEAGRAPH_MIRROR", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield
+        server.shutdown()
+
+
+def test_the_tutorial_finds_that_ms_becomes_e_without_pop_1(mirror, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli, printed = Cli(tmp_path / "lineagraph.db"), {}
+    for arguments in commands("tutorial"):
+        result = cli(*arguments, *(["--format", "csv"] if arguments[0] in ("query", "runs") else []))
+        assert result.exit_code == 0, (arguments, result.stderr)
+        assert "Hint" not in result.stderr
+        printed[" ".join(arguments)] = result.stdout
+
+    def table(words):
+        (text,) = [text for command, text in printed.items() if words in command]
+        return pd.read_csv(io.StringIO(text))
+
+    minutes = table("'MSa', 'Ea'").set_index(["cell", "condition"])["minutes"]
+    assert minutes["Ea", "wild type"] > 1.3 * minutes["MSa", "wild type"]
+    assert minutes["MSa", "pop-1 RNAi"] > 1.3 * minutes["MSa", "wild type"]
+    assert ["pop-1 RNAi", "MS", "E"] in table("query transformations")[["condition", "origin", "destination"]].values.tolist()
+    assert table("gene=pop-1")["id"].item() == "WBGene00004077"
+    assert table("Signaling by WNT").iloc[0].tolist()[:2] == ["pop-1", "E"]
+    assert table("runs")["stale"].all()
+    assert {row["analysis"]: row["stale"] for row in cli.rows("runs")} == {"distances": True, "transformations": False}
+    made = {"transformations.png", "lineage.png", "report.html", "ems.nwk", "wnt.backup"}
+    assert {file.name for file in tmp_path.iterdir()} == {"data", "lineagraph.db", *made}
+
+    (from_wnt,) = [cypher for question, cypher in blocks("cookbook", "cypher") if question.startswith("Which Wnt genes")]
+    assert ("pop-1", "E") in {(row["gene"], row["MS_becomes"]) for row in cli.rows("query", from_wnt)}
+
+
+def test_the_notebook_runs_and_is_kept_without_outputs(tmp_path):
+    notebook = nbformat.read(ROOT / "examples" / "python_api.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in code)
+    nbclient.execute(notebook, cwd=tmp_path, timeout=600)
+    shown = [output.get("data", {}) for cell in code for output in cell.outputs]
+    assert sum("image/png" in data for data in shown) == 3
+    assert any("fate-1 RNAi" in data.get("text/html", "") for data in shown)
+    assert not list(tmp_path.iterdir())
