@@ -56,7 +56,9 @@ def test_the_tutorial_finds_that_ms_becomes_e_without_pop_1(mirror, tmp_path, mo
     minutes = table("'MSa', 'Ea'").set_index(["cell", "condition"])["minutes"]
     assert minutes["Ea", "wild type"] > 1.3 * minutes["MSa", "wild type"]
     assert minutes["MSa", "pop-1 RNAi"] > 1.3 * minutes["MSa", "wild type"]
-    assert ["pop-1 RNAi", "MS", "E"] in table("query transformations")[["condition", "origin", "destination"]].values.tolist()
+    assert ["pop-1 RNAi", "MS", "E"] in table("query transformations")[
+        ["condition", "origin", "destination"]
+    ].values.tolist()
     assert table("gene=pop-1")["id"].item() == "WBGene00004077"
     assert table("Signaling by WNT").iloc[0].tolist()[:2] == ["pop-1", "E"]
     assert table("runs")["stale"].all()
@@ -64,7 +66,9 @@ def test_the_tutorial_finds_that_ms_becomes_e_without_pop_1(mirror, tmp_path, mo
     made = {"transformations.png", "lineage.png", "report.html", "ems.nwk", "wnt.backup"}
     assert {file.name for file in tmp_path.iterdir()} == {"data", "lineagraph.db", *made}
 
-    (from_wnt,) = [cypher for question, cypher in blocks("cookbook", "cypher") if question.startswith("Which Wnt genes")]
+    (from_wnt,) = [
+        cypher for question, cypher in blocks("cookbook", "cypher") if question.startswith("Which Wnt genes")
+    ]
     assert ("pop-1", "E") in {(row["gene"], row["MS_becomes"]) for row in cli.rows("query", from_wnt)}
 
 

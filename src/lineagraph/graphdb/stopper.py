@@ -29,9 +29,12 @@ class Stopper:
         self._comment = f"/* lineagraph {uuid.uuid4().hex[:12]} */"
 
     def mark(self, cypher: str) -> str:
-        """At the end, it leaves the positions in error messages true. A served graph lists only a text's start."""
+        """At the end, the comment leaves the positions in error messages true.
+
+        But a served graph lists only the start of a long text, and takes nothing after a semicolon.
+        """
         marked = f"{cypher}\n{self._comment}"
-        return marked if len(marked) < _LISTED_CHARACTERS else f"{self._comment} {cypher}"
+        return marked if len(marked) < _LISTED_CHARACTERS and ";" not in cypher else f"{self._comment} {cypher}"
 
     def call(
         self, action: Callable[[threading.Event], T], session: Callable[[], neo4j.Session], timeout: float | None
