@@ -5,9 +5,6 @@ import shutil
 import pytest
 
 import lineagraph
-from lineagraph.workflows.load_fates import load_fates
-from lineagraph.workflows.pooled_expression import analyze_expression
-from lineagraph.workflows.reference import analyze_reference
 
 TEMPLATE = "011605_5a_bright"
 
@@ -24,9 +21,9 @@ def epic(data, tmp_path_factory):
         draft = tmp_path_factory.mktemp("epic-draft") / "graph"
         with lineagraph.open(draft) as graph:
             graph.load_embryos(sheet=data / "embryos" / "epic.csv")
-            load_fates(graph, data / "lineage" / "cell-fate.txt")
-            analyze_reference(graph, template=TEMPLATE)
-            analyze_expression(graph)
+            graph.load_fates(data / "lineage" / "cell-fate.txt")
+            graph.analyze_reference(template=TEMPLATE)
+            graph.analyze_expression()
         draft.rename(built)
     with lineagraph.open(shutil.copytree(built, tmp_path_factory.mktemp("epic-copy") / "graph")) as graph:
         yield graph

@@ -1,5 +1,7 @@
 """The measured contacts of one embryo."""
 
+from typing import Any
+
 import pandas as pd
 
 from lineagraph.graphdb import bulk
@@ -22,7 +24,7 @@ def write_contacts(tx: Transaction, embryo: str, dataset: str, edges: pd.DataFra
     )
     stored = {(start, end): properties for start, end, properties in found.to_numpy()}
     edges = edges.assign(evidence="measured", loaded=True, source=source_id(source))
-    rows = {
+    rows: dict[tuple[str, str], Any] = {
         (row["start"], row["end"]): row for row in edges.astype(object).where(edges.notna(), None).to_dict("records")
     }
 

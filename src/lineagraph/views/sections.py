@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
@@ -74,7 +73,7 @@ def _draw_slide(panel: Axes, slide: Slide, colors: Mapping[str, str], scale: Sca
     picture = np.zeros((*inside.shape, 4))
     if slide.z is not None:
         image = section.images(slide.z[None])[0]
-        picture, gaps = colormaps[scale.cmap.name](scale.norm(image)), inside & np.isnan(image)
+        picture, gaps = np.asarray(scale.to_rgba(image)), inside & np.isnan(image)
         picture[gaps] = to_rgba(_NOT_MEASURED)
     if slide.groups is not None:
         group = np.where(inside, np.array([list(colors).index(name) for name in slide.groups])[section.cells], -1)

@@ -51,7 +51,7 @@ def draw_tissue(nuclei: pd.DataFrame, shown: Sequence[int], title: str) -> Figur
     The steps in `shown` are drawn from above and from the side. Below them, the tissue's extent runs over time.
     """
     figure = Figure(figsize=(max(2.5 * len(shown), 8), 6.4))
-    top, bottom = figure.subfigures(2, 1, height_ratios=[1.5, 1])
+    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[1.5, 1])[:, 0]
     views = top.subplots(2, len(shown), squeeze=False, sharex=True, sharey="row")
     for panels, step in zip(views.T, shown, strict=True):
         cells = nuclei[nuclei["step"] == step]

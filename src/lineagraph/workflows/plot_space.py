@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ from lineagraph.views.sections import Slide, draw_sections
 from lineagraph.workflows.figure_files import make_figure
 from lineagraph.workflows.positions import FEWEST_CELLS, score_positions
 from lineagraph.workflows.sections import QUARTERS, Snapshot, Subject
+from lineagraph.workflows.timing_options import as_list
 
 Output = Path | str | None
 
@@ -187,7 +189,7 @@ def _at_stage(pairs: pd.DataFrame, stage: int) -> pd.DataFrame:
         np.column_stack([pairs[end].map(stages) for end in ("cell", "other")])
         for stages in (ends["first_stage"].min(), ends["last_stage"].max())
     )
-    near = np.clip(stage, born.max(axis=1), gone.min(axis=1))
+    near = pd.Series(np.clip(stage, born.max(axis=1), gone.min(axis=1)), pairs.index, dtype=float)
     return pairs[(pairs["first_stage"] <= near) & (near <= pairs["last_stage"])]
 
 
@@ -232,7 +234,7 @@ class _Stain:
     def draw(
         self, shots: list[Snapshot], axes: Sequence[Axis], depths: Sequence[float], caption: str, title: str
     ) -> Figure:
-        axes = list(dict.fromkeys([axes] if isinstance(axes, str) else axes or AXES))
+        axes = list(dict.fromkeys(cast("list[Axis]", as_list(axes)) or AXES))
         groups, colors = _groups(self._store, shots, self._color, self._collection) if self._color else (None, {})
         values = [self._z(shot) for shot in shots]
         rows = [
@@ -258,7 +260,7 @@ def _require_reporter(store: Store, embryo: str, gene: str) -> None:
         raise UsageError(f"{embryo} has no reporter with a signal. Leave out --gene to draw its anatomy.")
     names = [*own["name"], *own["gene"], embryos.loc[embryo, "reporter"]]
     if gene.strip().casefold() not in {str(name).casefold() for name in names}:
-        raise UsageError(f"{embryo} reports {names[0]}, not {gene}. Leave out --embryo for the pooled expression.")
+        raise UsageError(f"{embryo} reports {names[0]!s}, not {gene}. Leave out --embryo for the pooled expression.")
 
 
 def _groups(
@@ -271,7 +273,7 @@ def _groups(
     elif color == "tissue":
         shares = tissue_shares(store, paths, collection)
         most = shares.max(axis=1)
-        tissues = shares.idxmax(axis=1).where(most > _MOST, np.where(most > 0, "mixed", "unknown"))
+        tissues = np.where(most > _MOST, shares.idxmax(axis=1), np.where(most > 0, "mixed", "unknown"))
         names, group = list(shares.columns), dict(zip(paths, map(str, tissues), strict=True))
     else:
         raise UsageError(f"There is no coloring {color!r}. Give founder or tissue.")

@@ -41,4 +41,4 @@ def cell_radii(tracks: Tracks) -> Floats:
             own = sizes[tracks.cell[rows]]
             ratios = distance[:, 0] / (own + own[nearest[:, 0]])
             scales += [np.median(ratios[ratios > 0])] if ratios.any() else []
-    return sizes * np.median(scales or [1.0])
+    return np.asarray(sizes * np.median(scales or [1.0]))
