@@ -13,7 +13,7 @@ _ANALYSES = ("clusters", "defects", "transformations")
 
 def main(scratch: Path, large: bool) -> None:
     if large:
-        print("The report has no case of ten times the size: past 2,000 embryos it holds a part of them.")
+        print("The report has no case of ten times the size.")
         return
     folder = scratch / "report"
     shutil.rmtree(folder, ignore_errors=True)

@@ -1,7 +1,5 @@
 """The numbers in the report against the graph's own answers, on the demo's graph."""
 
-import math
-
 import numpy as np
 import pytest
 
@@ -41,7 +39,8 @@ def test_the_heat_map_has_the_distances_in_the_clusters_order(graph, panels):
     order = graph.cluster_members()["embryo"].tolist()
     assert [member["embryo"] for member in data["members"]] == order
     cells = graph.query("MATCH (c:Cell) WHERE c.cycle IS NOT NULL RETURN c.embryo AS e, c.path AS p, c.cycle AS c")
-    logs = [{path: math.log(cycle) for _, path, cycle in cells[cells["e"] == id].to_numpy()} for id in order]
+    cells["c"] = np.log(np.maximum(cells["c"], cells.groupby("p")["c"].transform("median") / 2))  # as log_rms has it
+    logs = [dict(cells.loc[cells["e"] == id, ["p", "c"]].to_numpy()) for id in order]
     expected = [twin_distances(a, b)["branch_rms"] for a in logs for b in logs]
     shade = data["largest"] / 254
     np.testing.assert_allclose(np.frombuffer(inflate(data["shades"]), np.uint8) * shade, expected, atol=0.51 * shade)
@@ -93,14 +92,9 @@ def test_neo4j_gives_the_same_panels_and_runs_their_cypher_as_shown(graph, panel
     with lineagraph.open(neo4j_uri) as server:
         on_server = sections(report(server, tmp_path / "server.html"))
         for id, section in panels.items():
-            assert _opened(panel_data(on_server[id])) == _opened(panel_data(section)), id
+            assert panel_data(on_server[id]) == panel_data(section), id
             assert bool(list(statements(section))) == ("data-widget" in section), id
         for parameters, cypher in {shown for section in panels.values() for shown in statements(section)}:
             # Neo4j Browser reads a :param line in this way.
-            rows = server.read(cypher, server.read(f"RETURN {parameters} AS parameters")["parameters"].item())
-            assert len(rows) or "findings" in cypher, cypher
-
-
-def _opened(views):
-    """Nested packs are compared by content."""
-    return [view | {"trees": [(id, unpack(tree)) for id, tree in view.get("trees", [])]} for view in views]
+            values = server.read(f"RETURN {parameters} AS parameters")["parameters"].item()
+            assert len(server.read(cypher, values)) == len(graph.read(cypher, values)), cypher

@@ -20,16 +20,18 @@ _MILLISECONDS = 120_000
 def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
-        yield browser
+        context = browser.new_context(viewport={"width": 1440, "height": 900}, offline=True)
+        context.new_page()  # keeps the window open, which is slow to make
+        yield context
         browser.close()
 
 
 class ReportPage:
     """`troubles` lists script errors, console messages, dialogs, and requests for anything but the file itself."""
 
-    def __init__(self, browser, file, width=1440, height=900):
+    def __init__(self, browser, file):
         self.troubles = []
-        self.page = page = browser.new_page(viewport={"width": width, "height": height}, offline=True)
+        self.page = page = browser.new_page()
         page.set_default_timeout(_MILLISECONDS)
         page.on("pageerror", lambda error: self.troubles.append(error.stack))
         page.on("console", lambda message: self.troubles.append(message.text))

@@ -13,7 +13,8 @@ widgets.defects = (figure, data) => {
   // Conflicts are mostly whole numbers, so the dots are spread sideways, by steps of the golden ratio.
   const spread = Math.min(56, 0.6 * (toX(1) - toX(0)));
   const xOf = new Map(points.map((row, i) => [row, toX(row.topology_conflicts) + (((i * 0.618) % 1) - 0.5) * spread]));
-  const dots = points.map((row) =>
+  const isControl = (row) => embryos.get(row.embryo).control;
+  const dots = [...points].sort((a, b) => isControl(a) - isControl(b)).map((row) =>
     svg("circle", {
       cx: xOf.get(row),
       cy: toY(row.timing_distance),
@@ -49,7 +50,7 @@ widgets.defects = (figure, data) => {
   const { rows, total } = data.genes;
   const measures = ["embryos", "penetrance", "focus", "clock", "timing_distance", "topology_conflicts"];
   const table = createTable([conditionColumn(rows), ...measures.map((key) => plainColumn(key, rows))], rows, { total });
-  const note = html("p", { class: "status" }, "A filled dot is outside the controls' range. Dots are spread sideways; click one to see its lineage.");
+  const note = html("p", { class: "status" }, "Filled: outside the controls' range. Dots are spread sideways. Click one.");
   figure.append(html("div", { class: "beside even" }, html("div", {}, chart, scale.legend, note), html("div", {}, table.element)));
 
   return {
