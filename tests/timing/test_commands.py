@@ -61,6 +61,14 @@ def test_a_refusal_names_its_cause_and_writes_nothing(run):
     assert look(run, snapshot) == before
 
 
+def test_a_job_that_cannot_fit_in_memory_is_refused(run, monkeypatch):
+    monkeypatch.setattr("lineagraph.model.memory.installed_bytes", lambda: 100)
+    assert "--matrix FILE" in run.error("analyze", "distances", "--all-pairs")
+    assert "Clustering needs" in run.error("analyze", "clusters")
+    options = ("--dataset", "none", "--controls", "slow", "--bootstrap", 10)
+    assert "The bootstrap needs" in run.error("analyze", "transformations", *options)
+
+
 def test_a_data_set_without_controls_is_left_out_with_a_warning(run):
     result = run("analyze", "defects", "--by", "embryo", "--format", "csv")
     assert [line.split(",")[0] for line in result.stdout.splitlines()[1:]] == ["slow00", "slow01", "slow02"]

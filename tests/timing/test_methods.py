@@ -154,6 +154,12 @@ def test_neighbors_and_the_bootstraps_counts_equal_plain_loops(lineages, fair, r
         assert counts == twins.tally(shuffled, trees[:6], diameters, fair)
 
 
+def test_a_hundred_controls_stand_for_more_and_none_is_its_own_neighbor(lineages):
+    cycles = lineages.cycle[np.zeros(150, dtype=int)]
+    found = Neighborhoods(cycles, np.arange(150), Alignment(lineages.paths, ROOTS), fair=False).around(0)
+    assert sorted(found.near[:, 0]) == [99] * 100 + [100] * 50
+
+
 def test_shuffling_keeps_each_cells_values_and_gaps(lineages, rng):
     shuffled = shuffled_among_embryos(lineages.cycle, rng)
     np.testing.assert_array_equal(np.isnan(shuffled), np.isnan(lineages.cycle))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
@@ -12,6 +13,7 @@ from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import clocks
 from lineagraph.analytics.timing.clusters import cluster, condensed_distances
 from lineagraph.analytics.timing.defects import embryo_defects
+from lineagraph.workflows.clusters import describe_clusters
 from lineagraph.workflows.sublineage_contrasts import Group, permutation_tests
 from lineagraph.workflows.transformations import call_sublineages, neighborhoods
 from tests.timing.screens import Embryo, as_arrays, becomes
@@ -43,6 +45,15 @@ def test_the_default_follows_batches_where_the_papers_metric_follows_tracing():
     lineages = as_arrays(embryos)
     assert (labels(lineages) - 1).tolist() == BATCHES
     assert adjusted_rand_score(labels(lineages, "branch_union", "single"), depths) == 1
+
+
+@pytest.mark.parametrize(("slow", "batch"), [("wild type", True), ("x RNAi", False)])
+def test_a_slow_cluster_is_a_batch_only_if_controls_share_its_pace(slow, batch):
+    pace, conditions = np.array([1.0] * 5 + [1.3] * 3), pd.Series(["wild type"] * 4 + ["x RNAi"] + [slow] * 3)
+    embryos = pd.DataFrame({"condition": conditions, "control": conditions == "wild type"})
+    cycles = as_arrays([Embryo(pace=each) for each in pace]).cycle
+    table = describe_clusters(1 + (pace > 1), embryos, cycles, pace, clock_removed=False)
+    assert table["batch_effect"].tolist() == [False, batch] and table["explained_by_clock"][1] > 0.9
 
 
 def test_a_few_mistraced_cycles_make_no_cluster():

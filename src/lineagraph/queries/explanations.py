@@ -61,7 +61,7 @@ def explain_distance(
 def cells_and_controls(
     store: Store, embryo: str, root: str, controls: Sequence[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """By position under a root: one embryo's cells with their z-scores, and the cells that most of its controls show."""
+    """By position under a root: one embryo's cells with their z-scores, and the cells that most controls show."""
     cells = ask(store, "explain_distance", embryo=require_embryo(store, embryo), root=root).set_index("position")
     embryos = embryos_to_analyze(store)
     if embryo not in set(embryos["embryo"]):

@@ -77,7 +77,7 @@ def analyze_clusters(
 
     compared = replace(lineages, cycle=lineages.cycle / pace[:, None]) if remove_clock else lineages
     found = cluster(condensed_distances(compared, metric), linkage, clusters, height)
-    table = _describe(found.labels, embryos, lineages.cycle, pace, remove_clock)
+    table = describe_clusters(found.labels, embryos, lineages.cycle, pace, remove_clock)
     members = {
         "start": embryos["embryo"],
         "end": [f"{run.result}/{label}" for label in found.labels],
@@ -106,9 +106,10 @@ def analyze_clusters(
     return table
 
 
-def _describe(
+def describe_clusters(
     labels: Indices, embryos: pd.DataFrame, cycles: Floats, pace: Floats, clock_removed: bool
 ) -> pd.DataFrame:
+    """A row a cluster, with its clock set against that of a larger one."""
     rows: list[dict[str, Any]] = []
     # A knock-down that slows only some of its embryos is no batch, so only controls bear witness, if there are any.
     witnesses = embryos["control"].to_numpy(dtype=bool) | (not embryos["control"].any())
