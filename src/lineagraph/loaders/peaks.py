@@ -159,7 +159,8 @@ def _in_order(
         {"chromosome": pd.Categorical([spelled[name] for name in names]), "start": starts, "end": ends}
     )
     table["strength"] = 0.0 if strengths is None else strengths
-    table = table[starts < ends].sort_values(list(table)).drop_duplicates(["chromosome", "start", "end"], keep="last")
+    place = ["chromosome", "start", "end"]
+    table = table[starts < ends].sort_values([*place, "strength"]).drop_duplicates(place, keep="last")
     counts = table.groupby("chromosome", observed=True).size()
     kept = None if strengths is None else table["strength"].to_numpy()
-    return Peaks(counts.index.tolist(), counts.to_numpy(), table["start"].to_numpy(), table["end"].to_numpy(), kept)
+    return Peaks(counts.index.tolist(), np.array(counts), table["start"].to_numpy(), table["end"].to_numpy(), kept)

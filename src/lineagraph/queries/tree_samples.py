@@ -38,7 +38,7 @@ def choose_subject(sets: pd.DataFrame, marks: Sequence[str], collection: str | N
     offered = sets if collection is None else sets[sets["collection"] == collection]
     if not marks:
         sizes = offered.groupby(["collection", "mark"]).size()
-        collection, mark = sizes.index[sizes.argmax()]
+        collection, mark = sizes.index[int(sizes.argmax())]
         marks = [mark]
         if len(sizes) > 1:
             log.info(

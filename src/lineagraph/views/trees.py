@@ -57,7 +57,9 @@ def tree_figure(branches: pd.DataFrame, title: str) -> Figure:
         elif pd.notna(branch["support"]):
             percent = f"{100 * branch['support']:.0f}"
             axes.annotate(percent, end, (1.5, 0), textcoords="offset points", va="center", fontsize=6)
-    axes.add_collection(LineCollection(lines, colors=colors, linestyles=dashes, linewidths=1.2, capstyle="round"))
+    axes.add_collection(
+        LineCollection(list(np.array(lines)), colors=colors, linestyles=dashes, linewidths=1.2, capstyle="round")
+    )
     axes.set(xlim=(-0.02 * reach, 1.02 * reach), ylim=(len(leaves) - 0.3, -1), yticks=[])
     axes.set_xlabel("Changes per character. Numbers are the percentages of quartets that support a branch.")
     axes.set_title(title, loc="left")

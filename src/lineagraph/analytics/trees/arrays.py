@@ -27,7 +27,7 @@ def kernel(function: Function) -> Function:
 
     # Sums may be reordered, but NaN and infinity keep their meaning.
     relaxed = {"reassoc", "contract", "arcp", "nsz"}
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=relaxed, no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=relaxed)(function)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
         compiled.enable_caching()
     return cast(Function, compiled)

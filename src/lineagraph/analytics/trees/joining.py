@@ -9,7 +9,7 @@ from lineagraph.analytics.trees.tree import Tree
 def hamming_distances(states: Bools) -> Floats:
     """The share of columns in which each two rows differ."""
     bits = np.packbits(states, axis=1)
-    return np.array([np.bitwise_count(bits ^ row).sum(axis=1) for row in bits]) / states.shape[1]
+    return np.array([np.bitwise_count(bits ^ row).sum(axis=1) / states.shape[1] for row in bits])
 
 
 def neighbor_joining(distances: Floats) -> Tree:

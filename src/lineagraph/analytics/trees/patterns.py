@@ -50,9 +50,11 @@ class PatternCounter:
         return counts
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(_typing: Any, word: Any) -> Any:
+def _count_bits(_typing: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
+
+
+_popcount: Any = intrinsic(_count_bits)
 
 
 @kernel

@@ -60,7 +60,7 @@ class Program:
         downward = [(parent, child) for parent, child, _ in tree.walk(tree.leaves)]
         for node, neighbor in [(child, parent) for parent, child in reversed(downward)] + downward:
             behind = [(self.facing[other, node], tree.lengths[edge]) for other, edge in tree.onward(node, neighbor)]
-            self.facing[node, neighbor] = self.join(*behind) if behind else node
+            self.facing[node, neighbor] = self.join(behind[0], behind[1]) if behind else node
 
     def decay(self, length: float) -> Floats:
         return np.asarray(np.exp(self.rates * (-length / self.model.saturation)))

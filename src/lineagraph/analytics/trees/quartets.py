@@ -170,7 +170,7 @@ def _tally(
                                 for w in range(firsts[i], firsts[i + 1]):
                                     a, b, c, d = leaves[w], leaves[x], leaves[y], leaves[z]
                                     number = quartet_number(a, b, c, d)
-                                    weight = min(np.int64(weights[number]), cap)
+                                    weight = min(int(np.int64(weights[number])), cap)
                                     # Under topology t, the ranks of two sisters differ by the bits of t + 1.
                                     sister = ((a > b) + (a > c) + (a > d)) ^ (np.int64(topologies[number]) + 1)
                                     with_j += weight * (sister == (b > a) + (b > c) + (b > d))
