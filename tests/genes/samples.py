@@ -60,6 +60,7 @@ TABLES = {
     "genes.csv": (genes, True, ["id,name,status", "G1,aaa-1,Live", "G2,bbb-2,Dead"]),
     "aliases.csv": (aliases, False, ALIASES),
     "parts.csv": (lineage, False, ["XYZL,ABala,Ring interneuron", "G,Eal,Intestinal cell", "L,P1.apa,Neuron"]),
+    "headed_parts.csv": (lineage, True, ["cell,lineage name,description", "XYZL,ABala,Ring interneuron"]),
     "pairs.csv": (interactions, True, ["gene1,gene2,score", "aaa-1,bbb-2,0.5", "X1A.2,aaa-1,912.25"]),
     "ligands.csv": (ligands, True, ["ligand,receptor,pathway", "aaa-1,ccc-3,One", "bbb-2,ccc-3,Two words"]),
     "panel.csv": (read_panel, True, ["pathway,id", "One,R-CEL-1", "One,GO:0000001", "Two,cel00010"]),

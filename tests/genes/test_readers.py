@@ -28,6 +28,7 @@ def reactome(gene, pathway, species):
     ("name", "lines", "members", "names"),
     [
         ("a.gmt", ["# c", "", "SET|http://x.org/set|aaa-1||"], [("aaa-1", "SET")], {"SET": "SET"}),
+        ("a.gmt.txt", ["A title||", "SET|Set|aaa-1", "EMPTY|None"], [("aaa-1", "SET")], {"SET": "Set"}),
         ("a.gmt", ["Named|R-CEL-5|aaa-1"], [("aaa-1", "R-CEL-5")], {"R-CEL-5": "Named"}),
         ("a.gmt", ["WP1_r2|Aging WikiPathways_2017 WP1 Worm|aaa-1"], [("aaa-1", "WP1")], {"WP1": "Aging"}),
         ("link", ["path:cel00010|cel:CELE_X1A.1"], [("X1A.1", "cel00010")], {}),
@@ -86,6 +87,7 @@ def test_a_workbook_of_ligands_prefers_ids_and_keeps_dates_readable(tmp_path):
         ["fate,cell_name,aaa-1_XY12,bbb-2", "skin,ABa,1.5,2", "gut,ABpx,0,3"],
         [",aaa-1,bbb-2", "ABa,1.5,2", "ABpx,0,3"],
         ["gene,lineage,adjusted.tpm.estimate", "aaa-1,ABa,1", "aaa-1,ABa,2", "bbb-2,ABa,2", "bbb-2,ABpx,3"],
+        ["gene,cell,TPM", "aaa-1,ABa,1.5", "bbb-2,aba,2", "BBB-2,ABpx,3"],
     ],
 )
 def test_every_shape_of_expression_table_reads_alike(write, lines):

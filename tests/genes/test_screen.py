@@ -232,5 +232,7 @@ def test_reporters_signal_only_from_their_onset_and_reruns_leave_no_doubles(scre
 
     assert len(analyze_domains(screen, clusters=3)) == 3
     assert screen.runs().set_index("analysis")["stale"]["barcodes"]
+    with pytest.raises(UsageError, match="analyze barcodes` again"):
+        plot_pathways.plot_barcodes(screen)
     assert len(analyze_barcodes(screen).query("kind == 'domain'")) == count(screen, "(:Domain)-[:HAS_BARCODE]->()") == 3
     assert not screen.check()["violations"].any()

@@ -53,7 +53,10 @@ def barcode_positions(
         subject = require_cell(store, subject).name if kind == "cell" else str(subject)
     found = ask(store, "barcode_positions", result=result, kind=kind, subject=subject, dataset=dataset)
     if found.empty:
-        raise unknown(f"barcode of the {kind}", str(subject), barcodes(store, kind, dataset, result)["subject"])
+        known = barcodes(store, kind, dataset, result)["subject"]
+        if subject is None or subject in set(known):
+            raise UsageError(f"The {kind}s of these barcodes are gone. Run `lineagraph analyze barcodes` again.")
+        raise unknown(f"barcode of the {kind}", subject, known)
     return found
 
 

@@ -10,7 +10,7 @@ from itertools import combinations, cycle
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.simulation.screen import REPORTERS
+from lineagraph.analytics.simulation.screen import REPORTERS, TISSUES
 from lineagraph.model.names import name_of
 
 HUB, LINKED_BY_HUB = "hub-1", ("Wnt", "Notch", "Ephrin")
@@ -26,22 +26,23 @@ _REPORTERS_OF = {
 }
 _KNOCK_DOWNS_OF = {"Wnt": "fate-", "mTOR": "slow-", "Hippo": "stop-"}
 _TRANSDUCERS, _BYSTANDERS = 4, 100
-# The first that fits gives a terminal cell its name, and the words that a parts list uses for its tissue.
-_TISSUES = (
-    (REPORTERS["gut-1"], "int", "Intestinal cell"),
-    (REPORTERS["myo-0"], "mus", "Body wall muscle"),
-    (REPORTERS["skin-1"], "hyp", "Hypodermis"),
-    (REPORTERS["mes-0"], "pha", "Pharyngeal cell"),
-    (("1111",), "germ", "Germ line"),
-    (("",), "neu", "Neuron"),
-)
+# For each tissue, the start of its terminal cells' names, and the words that a parts list uses for it.
+_PARTS = {
+    "gut": ("int", "Intestinal cell"),
+    "muscle": ("mus", "Body wall muscle"),
+    "pharynx": ("pha", "Pharyngeal cell"),
+    "skin": ("hyp", "Hypodermis"),
+    "neuron": ("neu", "Neuron"),
+    "germ line": ("germ", "Germ line"),
+}
 
 
 def parts_list(paths: Sequence[str]) -> pd.DataFrame:
     """A name, a lineage and a description for each of the cells that have no daughter among `paths`."""
     rows = []
     for number, path in enumerate(sorted(set(paths) - {path[:-1] for path in paths}), 1):
-        stem, tissue = next((stem, tissue) for roots, stem, tissue in _TISSUES if path.startswith(roots))
+        fitting = (_PARTS[tissue] for tissue, roots in TISSUES.items() if path.startswith(roots))
+        stem, tissue = next(fitting, ("blast", "Blast cell"))
         rows.append((f"{stem}{number}", name_of(path), f"{tissue} (simulated)"))
     return pd.DataFrame(rows)
 

@@ -15,7 +15,7 @@ from lineagraph.model import annotation
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
 from lineagraph.model.gene_names import looks_like_worm_gene
-from lineagraph.model.lineages import Floats
+from lineagraph.model.lineages import Floats, Indices
 
 IsCell = Callable[[str], bool]
 
@@ -97,11 +97,18 @@ def _names(table: Table, column: str | int, what: str) -> list[str]:
     return names
 
 
+def _numbered(names: list[str]) -> tuple[Indices, list[str]]:
+    """Each name's position among the distinct ones, whatever its letter case, and their first spellings."""
+    spelling_of, spellings = pd.factorize(np.array(names, dtype=object))
+    name_of, _ = pd.factorize(np.array([spelling.casefold() for spelling in spellings], dtype=object))
+    return name_of[spelling_of], spellings[np.unique(name_of, return_index=True)[1]].tolist()
+
+
 def _long(table: Table, cell_column: str) -> ExpressionFile:
     """A pair without a row counts as 0, and one with several rows as their mean."""
     value_column = table.require(*_LEVEL)
-    label_of, labels = pd.factorize(np.array(_names(table, cell_column, "cell"), dtype=object))
-    gene_of, genes = pd.factorize(np.array(_names(table, table.require(*_GENE), "gene"), dtype=object))
+    label_of, labels = _numbered(_names(table, cell_column, "cell"))
+    gene_of, genes = _numbered(_names(table, table.require(*_GENE), "gene"))
     _check_size(table.file, len(labels), len(genes))
     means = pd.Series(table.numbers(value_column, missing_ok=True)).groupby([label_of, gene_of]).mean()
     levels = np.zeros((len(labels), len(genes)))
@@ -112,7 +119,7 @@ def _long(table: Table, cell_column: str) -> ExpressionFile:
         if others:
             raise table.error("has a second unit. Put each unit in a file of its own.", units.index(others[0]))
     first_rows = np.unique(gene_of, return_index=True)[1]
-    return ExpressionFile(list(labels), list(genes), levels, [table.lines[row] for row in first_rows], unit or None)
+    return ExpressionFile(labels, genes, levels, [table.lines[row] for row in first_rows], unit or None)
 
 
 def _cells_by_genes(table: Table, cell_column: int) -> ExpressionFile:
@@ -166,7 +173,7 @@ def _anndata(path: Path, is_cell: IsCell, cell_column: str | None) -> Expression
         raise InputError(path, f"has no obs column {cell_column!r}. It has {', '.join(data.obs) or 'none'}.")
     texts = {name: [str(value) for value in values] for name, values in candidates.items()}
     chosen = cell_column or max(texts, key=lambda name: sum(map(is_cell, set(texts[name]))))
-    label_of, labels = pd.factorize(np.array(texts[chosen], dtype=object))
+    label_of, labels = _numbered(texts[chosen])
     _check_size(path, len(labels), data.n_vars)
     weights = 1 / np.bincount(label_of)[label_of]
     means = sparse.csr_array((weights, (label_of, np.arange(len(label_of))))) @ data.X
@@ -175,7 +182,7 @@ def _anndata(path: Path, is_cell: IsCell, cell_column: str | None) -> Expression
         raise InputError(path, "has infinite values in X. Replace them.")
     unit = data.uns.get("unit")
     genes = [str(name) for name in data.var_names]
-    return ExpressionFile(list(labels), genes, levels, [None] * len(genes), unit if isinstance(unit, str) else None)
+    return ExpressionFile(labels, genes, levels, [None] * len(genes), unit if isinstance(unit, str) else None)
 
 
 def _check_size(file: Path | str, labels: int, genes: int) -> None:

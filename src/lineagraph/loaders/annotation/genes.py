@@ -10,7 +10,13 @@ from lineagraph.model.gene_names import LIVE, WORMBASE_ID, looks_like_worm_gene
 
 _ID = ("gene_id", "wbgene", "wormbase_id", "wormbase_gene_id", "id")
 _NAME = ("public_name", "gene_name", "name", "symbol", "gene")
-_COLUMNS = {"id": _ID, "name": _NAME, "sequence_name": ("sequence_name",), "status": ("status",), "biotype": ("biotype",)}
+_COLUMNS = {
+    "id": _ID,
+    "name": _NAME,
+    "sequence_name": ("sequence_name",),
+    "status": ("status",),
+    "biotype": ("biotype",),
+}
 _STATUSES = ("Live", "Dead", "Suppressed")
 
 _is_gene_header = has_columns(_ID, _NAME)
@@ -43,8 +49,9 @@ def read_genes(path: Path) -> pd.DataFrame:
     ):
         if is_bad.any():
             raise table.error(problem, int(is_bad.to_numpy().argmax()))
-    genes = genes.drop_duplicates().mask(lambda values: values == "")
-    return genes.assign(name=genes["name"].fillna(genes["sequence_name"]).fillna(genes["id"]))
+    for fallback in ("sequence_name", "id"):
+        genes["name"] = genes["name"].where(genes["name"] != "", genes[fallback])
+    return genes.drop_duplicates().mask(lambda values: values == "")
 
 
 def _check_taxon(table: Table, taxa: list[str]) -> None:

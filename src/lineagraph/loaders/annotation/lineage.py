@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lineagraph.loaders import files
 from lineagraph.loaders.annotation.ontology import is_ontology, parse_ontology
-from lineagraph.loaders.tables import read_table
+from lineagraph.loaders.tables import has_columns, read_table
 from lineagraph.model import limits
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
@@ -32,6 +32,10 @@ _TISSUES = (
 _DIES = re.compile(r"cell death in hermaphrodite|then dies?\b|^(programmed )?(cell )?death")
 _NAME_SUFFIXES = re.compile(r"( syncytium)?( hermaphrodite| embryonic)?$|(?<=^.) cell$|(?<=^..) (cell|neuron)$")
 _Z_CELLS = {"p4.p": "Z2", "p4.a": "Z3", "p4p": "Z2", "p4a": "Z3"}
+_NAME, _PEDIGREE = ("terminal_name", "name", "cell", "cell_name"), ("lineage", "lineage_name")
+_DESCRIPTION = ("description",)
+
+_is_header = has_columns(_NAME, _PEDIGREE)
 
 
 @dataclass(frozen=True)
@@ -69,16 +73,23 @@ def _usable_name(name: str, path: str) -> str | None:
     return None if not name or path_of(name) == path or name.upper() in FOUNDER_PATHS else name
 
 
+def _is_part(row: list[str]) -> bool:
+    return len(row) >= 2 and _pedigree_path(row[1]) is not None
+
+
 def _parts_list(path: Path) -> Lineage:
-    table = read_table(
-        path,
-        lambda row: len(row) >= 2 and _pedigree_path(row[1]) is not None,
-        "a lineage: give wbbt.obo, or a parts list with a cell's name, lineage and description on each line",
-        headed=False,
-        ragged=True,
-    )
+    expected = "a lineage: give wbbt.obo, or a parts list with a cell's name, lineage and description on each line"
+    table = read_table(path, lambda row: _is_header(row) or _is_part(row), expected, headed=False, ragged=True)
+    if _is_header(table.rows[0]):
+        table = read_table(path, _is_header, expected, ragged=True)
+        named = (table.find(*spellings) for spellings in (_NAME, _PEDIGREE, _DESCRIPTION))
+        columns = [table.text(column) if column else [""] * len(table) for column in named]
+    else:
+        columns = [table.text(position) for position in range(3)]
+    if not any(_pedigree_path(pedigree) is not None for pedigree in columns[1]):
+        raise table.error("has no embryonic cell in its lineage column. Give names such as ABplapaaaapp.")
     lineage, larval = Lineage({}, complete=False), 0
-    for line, name, pedigree, description in zip(table.lines, *map(table.text, range(3)), strict=True):
+    for line, name, pedigree, description in zip(table.lines, *columns, strict=True):
         place = _pedigree_path(pedigree)
         if place is None:
             larval += 1
@@ -86,13 +97,15 @@ def _parts_list(path: Path) -> Lineage:
             detail = f"is {pedigree}, which is already {lineage.cells[place].terminal_name}. The first name is kept."
             lineage.findings.append(Finding(str(path), "second name", name, detail, line))
         else:
-            words = description.casefold()
+            words = " ".join(description.casefold().split())
             tissue = next((tissue for tissue, _, pattern in _TISSUES if re.search(pattern, words)), OTHER)
             tissue = DEATH if _DIES.search(words) else tissue
             lineage.cells[place] = TerminalCell(_usable_name(name, place), tissue, description or None)
     for mother in sorted({place[:end] for place in lineage.cells for end in range(len(place))} & set(lineage.cells)):
         detail = f"is {name_of(mother)}, which has descendants in the list. It is passed over."
-        lineage.findings.append(Finding(str(path), "not terminal", str(lineage.cells.pop(mother).terminal_name), detail))
+        lineage.findings.append(
+            Finding(str(path), "not terminal", str(lineage.cells.pop(mother).terminal_name), detail)
+        )
     if larval:
         lineage.findings.append(Finding(str(path), "not embryonic", f"{larval} rows", "are passed over."))
     return lineage

@@ -18,7 +18,8 @@ def read_panel(path: Path = DEFAULT_PANEL) -> dict[str, list[str]]:
     for row, (position, ids) in enumerate(rows):
         if not position or not ids.strip("; "):
             raise table.error("needs both a pathway and an id. Fill them in, or remove the row.", row)
+        position = next((known for known in panel if known.casefold() == position.casefold()), position)
         panel.setdefault(position, []).extend(id.strip() for id in ids.split(";") if id.strip())
-    if len(panel) > annotation.PANEL_POSITIONS:
-        raise table.error(f"has more than the limit of {annotation.PANEL_POSITIONS} pathways. Split it.")
+        if len(panel) > annotation.PANEL_POSITIONS:
+            raise table.error(f"has more than the limit of {annotation.PANEL_POSITIONS} pathways. Split it.", row)
     return panel

@@ -15,6 +15,7 @@ from lineagraph.loaders.rows import Recognizer, split_rows
 from lineagraph.loaders.tables import Table, read_table
 from lineagraph.model.annotation import WORM_TAXON
 from lineagraph.model.errors import InputError
+from lineagraph.model.gene_names import WORMBASE_ID
 
 _COMMENTS = ("#", "!")
 _GO_ID = re.compile(r"GO:\d{7}")
@@ -48,7 +49,7 @@ def read_pathways(path: Path) -> PathwayFile:
     """Any of the formats, told apart by content. Only GMT, which has no mark of its own, needs its suffix."""
     suffix = files.unpacked_name(path).suffix.lower()
     if ".gmt" in map(str.lower, path.suffixes):
-        return _gmt(_table(path, lambda row: len(row) > 2, "a GMT file, with id, name and genes on each line"))
+        return _gmt(_table(path, lambda row: any(row[2:]), "a GMT file, with id, name and genes on each line"))
     if suffix not in (".xlsx", ".xlsm"):
         head = _head(path)
         if is_ontology(head):
@@ -95,7 +96,9 @@ def _require_rows(table: Table, accepts: Recognizer, what: str) -> None:
 
 
 def _gmt(table: Table) -> PathwayFile:
-    found = PathwayFile()
+    has_genes = [any(map(str.strip, row[2:])) for row in table.rows]
+    table.keep(has_genes)
+    found = PathwayFile(passed_over={"list no genes": has_genes.count(False)})
     for index, (id, name) in enumerate(zip(table.text(0), table.text(1), strict=True)):
         if not id:
             raise table.error("names no gene set. Give its id in the first field.", index)
@@ -119,14 +122,14 @@ def _is_gaf(row: list[str]) -> bool:
 def _gaf(table: Table) -> PathwayFile:
     _require_rows(table, _is_gaf, "a GAF annotation")
     found, negated, foreign = PathwayFile(), 0, 0
-    columns = (table.text(position) for position in (0, 1, 2, 3, 4, 8, 12))
-    for line, database, key, symbol, qualifier, term, aspect, taxa in zip(table.lines, *columns, strict=True):
+    columns = (table.text(position) for position in (1, 2, 3, 4, 8, 12))
+    for line, key, symbol, qualifier, term, aspect, taxa in zip(table.lines, *columns, strict=True):
         if taxa.partition("|")[0].rpartition(":")[2] != WORM_TAXON:
             foreign += 1
         elif "NOT" in qualifier.upper().split("|"):
             negated += 1
         else:
-            found.members.append((key if database == "WB" else symbol or key, term, line))
+            found.members.append((key if WORMBASE_ID.fullmatch(key) else symbol or key, term, line))
             if aspect in _ASPECTS:
                 found.namespaces[term] = _ASPECTS[aspect]
     if foreign == len(table):
