@@ -38,7 +38,8 @@ def gene_index(tx: Transaction, names: Sequence[str] = ()) -> GeneIndex:
         table = tx.run(f"MATCH (g:Gene) {_ENTRIES}")
     rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
     return GeneIndex(
-        GeneEntry(id, name or id, sequence, status or LIVE, aliases or ()) for id, name, sequence, status, aliases in rows
+        GeneEntry(id, name or id, sequence, status or LIVE, aliases or ())
+        for id, name, sequence, status, aliases in rows
     )
 
 

@@ -50,10 +50,12 @@ def state_edges(tx: Transaction, edges: EdgeKind, source: str, rows: pd.DataFram
     pairs, stored_pairs = (pd.MultiIndex.from_frame(table[["low", "high"]]) for table in (rows, stored))
 
     new = rows.loc[~pairs.isin(stored_pairs), ["start", "end", *edges.values]]
-    new = new.assign(sources=[[source]] * len(new), **({"dataset": source} if edges.by_dataset else {}))
+    new = new.assign(
+        sources=pd.Series([[source]] * len(new), new.index, object), **({"dataset": source} if edges.by_dataset else {})
+    )
     bulk.create_edges(tx, edges.start, edges.kind, edges.end, new)
 
-    stated = {pair: row for pair, row in zip(pairs, _records(rows, edges), strict=True)} if len(stored) else {}
+    stated = dict(zip(pairs, _records(rows, edges), strict=True)) if len(stored) else {}
     changed, withdrawn = [], 0
     for pair, start, end, sources, values in zip(
         stored_pairs, stored["start"], stored["end"], stored["sources"], _records(stored, edges), strict=True

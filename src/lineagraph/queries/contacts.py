@@ -13,7 +13,7 @@ from lineagraph.queries.lookup import require_cell, require_embryo
 from lineagraph.queries.reference import choose_result
 
 
-def _share(name: str, value: float) -> float:
+def check_share(name: str, value: float) -> float:
     if not 0 <= value <= 1:
         raise UsageError(f"{name} is a share of the controls. Give a number from 0 to 1.")
     return value
@@ -23,7 +23,7 @@ def _share(name: str, value: float) -> float:
 def canonical_contacts(store: Store, min_support: float = 0.5, result: str | None = None) -> pd.DataFrame:
     """Every contact that this share of the controls show, with its usual span in stages and minutes."""
     result = choose_result(store, "contacts", result)
-    return ask(store, "canonical_contacts", result=result, min_support=_share("min_support", min_support))
+    return ask(store, "canonical_contacts", result=result, min_support=check_share("min_support", min_support))
 
 
 @named_query
@@ -37,7 +37,7 @@ def cell_neighbors(
         result=choose_result(store, "contacts", result),
         cell=require_cell(store, cell).name,
         stage=stage,
-        min_support=_share("min_support", min_support),
+        min_support=check_share("min_support", min_support),
     )
 
 
@@ -71,7 +71,7 @@ def sublineage_contacts(
         result=choose_result(store, "contacts", result),
         root=require_cell(store, root).name,
         other_root=require_cell(store, other_root).name,
-        min_support=_share("min_support", min_support),
+        min_support=check_share("min_support", min_support),
     )
 
 
@@ -89,7 +89,11 @@ def contact_changes(
     A lost contact has `usual` support or more, and the controls make it before the stage at which this embryo's tracing
     of either cell ends. A gained one has `rare` support or less, and lasts `min_frames`.
     """
-    result, usual, rare = choose_result(store, "contacts", result), _share("usual", usual), _share("rare", rare)
+    result, usual, rare = (
+        choose_result(store, "contacts", result),
+        check_share("usual", usual),
+        check_share("rare", rare),
+    )
     embryo = require_embryo(store, embryo)
     evidence = "measured" if "evidence=measured" in result.split() else "inferred"
     cells = ask(store, "contact_changes", embryo=embryo, evidence=evidence, result=result, min_frames=min_frames)

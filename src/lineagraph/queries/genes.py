@@ -30,7 +30,9 @@ def unresolved_genes(store: Store) -> pd.DataFrame:
     """The names in loaded files that stand for no one gene, each with the reason."""
     names = ask(store, "unresolved_genes")
     index = gene_index(store.reader) if len(names) else None
-    reasons = [index.resolve(name)[1:] if index else ("no gene table", "awaits `load genes`.") for name in names["name"]]
+    reasons = [
+        index.resolve(name)[1:] if index else ("no gene table", "awaits `load genes`.") for name in names["name"]
+    ]
     return names.join(pd.DataFrame(reasons, columns=["problem", "detail"]))
 
 

@@ -6,6 +6,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import CONTACT_SUPPORT
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask, named_query
+from lineagraph.queries.contacts import check_share
 from lineagraph.queries.expression import check_min_level, reporter_result, require_dataset
 from lineagraph.queries.genes import require_gene
 from lineagraph.queries.lookup import require_cell
@@ -18,12 +19,6 @@ def require_ligands(store: Store) -> pd.DataFrame:
     if pairs.empty:
         raise UsageError("The graph has no ligands yet. Run `lineagraph load ligands` first.")
     return pairs
-
-
-def check_support(min_support: float) -> float:
-    if not 0 <= min_support <= 1:
-        raise UsageError("The least support is a share of the controls. Give a number from 0 to 1.")
-    return min_support
 
 
 @named_query
@@ -61,7 +56,7 @@ def neighbor_ligands(
         cell=require_cell(store, cell).name,
         dataset=dataset,
         min_level=check_min_level(min_level),
-        min_support=check_support(min_support),
+        min_support=check_share("min_support", min_support),
         reporters=reporter_result(store),
     )
     if found.empty:

@@ -1,6 +1,7 @@
 """Pathway barcodes beside their dendrogram."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -16,7 +17,7 @@ from lineagraph.views.dendrograms import dendrogram_lines
 from lineagraph.views.figures import COLORS, MUTED
 
 _MOST_LABELS = 80
-_NOT_ASSAYED = {"facecolor": "#E6E6E6", "edgecolor": MUTED, "hatch": "////", "linewidth": 0}
+_NOT_ASSAYED: dict[str, Any] = {"facecolor": "#E6E6E6", "edgecolor": MUTED, "hatch": "////", "linewidth": 0}
 
 
 def draw_barcodes(
@@ -35,15 +36,15 @@ def draw_barcodes(
     tree.tick_params(left=False, labelleft=False)
 
     # The faintest score is still clearly colored, so that present never looks like absent.
-    shades = ListedColormap(matplotlib.colormaps["Blues"](np.linspace(0.3, 1, 128)))
-    shades = shades.with_extremes(under="white", bad=(0, 0, 0, 0))
+    blues = ListedColormap(matplotlib.colormaps["Blues"](np.linspace(0.3, 1, 128)))
+    shades = blues.with_extremes(under="white", bad=(0, 0, 0, 0))
     top = np.nanmax(score, initial=1e-3)
-    grid.add_patch(Rectangle((-0.5, -0.5), columns, rows, zorder=-1, **_NOT_ASSAYED))  # type: ignore[arg-type]
+    grid.add_patch(Rectangle((-0.5, -0.5), columns, rows, zorder=-1, **_NOT_ASSAYED))
     shown = np.where(score == 0, -1, score)
     image = grid.imshow(shown, shades, PowerNorm(0.5, 0, top), aspect="auto", interpolation="nearest")
     few = rows <= _MOST_LABELS
-    dot = {"linestyle": "", "marker": "o", "color": COLORS[4]}
-    grid.plot(*np.nonzero(q <= FALSE_DISCOVERY_RATE)[::-1], markersize=3.5 if few else 1, **dot)  # type: ignore[arg-type]
+    dot: dict[str, Any] = {"linestyle": "", "marker": "o", "color": COLORS[4]}
+    grid.plot(*np.nonzero(q <= FALSE_DISCOVERY_RATE)[::-1], markersize=3.5 if few else 1, **dot)
     grid.vlines(np.arange(columns + 1) - 0.5, -0.5, rows - 0.5, color="#DDDDDD", linewidth=0.6)
     if few:
         grid.hlines(np.arange(rows + 1) - 0.5, -0.5, columns - 0.5, color="#DDDDDD", linewidth=0.6)
@@ -58,8 +59,8 @@ def draw_barcodes(
     keys = {
         "present": Patch(facecolor=shades(0.5)),
         "absent": Patch(facecolor="white", edgecolor=MUTED),
-        "not assayed": Patch(**_NOT_ASSAYED),  # type: ignore[arg-type]
-        f"enriched (q ≤ {FALSE_DISCOVERY_RATE})": Line2D([], [], markersize=3.5, **dot),  # type: ignore[arg-type]
+        "not assayed": Patch(**_NOT_ASSAYED),
+        f"enriched (q ≤ {FALSE_DISCOVERY_RATE})": Line2D([], [], markersize=3.5, **dot),
     }
     figure.legend(list(keys.values()), list(keys), loc="outside lower center", ncols=4)
     figure.suptitle(title if few else f"{title} (one in {step} is named)")

@@ -26,7 +26,8 @@ def draw_principal_images(sections: Mapping[str, Floats], variance: Floats, titl
     """
     count = len(next(iter(sections.values())))
     figure = Figure(figsize=(max(1.45 * count, 6) + 0.8, 1.05 * len(sections) + 3))
-    above, below = figure.subfigures(2, 1, height_ratios=[1.05 * len(sections) + 0.4, 2.3])
+    halves = figure.add_gridspec(2, 1, height_ratios=[1.05 * len(sections) + 0.4, 2.3])
+    above, below = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     panels = above.subplots(len(sections), count, squeeze=False)
     for component, column in enumerate(panels.T):
         reach = max(np.nanmax(np.abs(images[component])) for images in sections.values())

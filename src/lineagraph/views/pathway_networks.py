@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Mapping
+from typing import Literal
 
 import networkx as nx
 import numpy as np
@@ -16,6 +17,7 @@ from lineagraph.views.figures import COLORS, MUTED
 
 _PALETTE = [color for color in COLORS if color != "#000000"]
 _BETWEEN_STRANDS = 0.012
+_LINES: tuple[Literal["-", ":"], ...] = ("-", ":")
 
 
 def _canvas(width: float, height: float, title: str) -> tuple[Figure, Axes]:
@@ -32,7 +34,7 @@ def draw_domain_network(labels: Mapping[int, str], links: pd.DataFrame, title: s
     `links` has the columns domain, other, pathways and touching.
     """
     figure, axes = _canvas(9, 8, title)
-    place: dict[int, Floats] = nx.circular_layout(list(labels))
+    place: dict[int, Floats] = nx.circular_layout(nx.empty_graph(list(labels)))
     pathways = links["pathways"].explode().value_counts(sort=False).sort_values(ascending=False, kind="stable").index
     colors = dict(zip(pathways, _PALETTE, strict=False))
     for domain, other, shared, touching in links[["domain", "other", "pathways", "touching"]].to_numpy():
@@ -43,7 +45,7 @@ def draw_domain_network(labels: Mapping[int, str], links: pd.DataFrame, title: s
         curve = (1 - t) ** 2 * ends[0] + 2 * t * (1 - t) * 0.45 * ends.mean(axis=0) + t**2 * ends[1]
         for strand, pathway in enumerate(shared):
             shift = _BETWEEN_STRANDS * (strand - (len(shared) - 1) / 2) * np.array([-along[1], along[0]])
-            line = "-" if touching else ":"
+            line = _LINES[not touching]
             axes.plot(*(curve + shift).T, line, color=colors.get(pathway, MUTED), linewidth=1.2, zorder=1)
     for domain, (x, y) in place.items():
         axes.scatter(x, y, 420, "white", edgecolors="#333333", zorder=2)
@@ -53,7 +55,7 @@ def draw_domain_network(labels: Mapping[int, str], links: pd.DataFrame, title: s
     axes.set(aspect="equal", xlim=(-1.5, 1.5), ylim=(-1.25, 1.25))
     if len(pathways) > len(colors):
         colors["others"] = MUTED
-    keys = [*(Patch(color=c) for c in colors.values()), *(Line2D([], [], linestyle=s, color="#333333") for s in "-:")]
+    keys = [*(Patch(color=c) for c in colors.values()), *(Line2D([], [], linestyle=s, color="#333333") for s in _LINES)]
     figure.legend(keys, [*colors, "the domains touch", "they lie apart"], loc="outside lower center", ncols=5)
     return figure
 

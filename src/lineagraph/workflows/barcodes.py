@@ -143,7 +143,7 @@ def _subjects(store: Store, data: Expression, domains: str | None, collection: s
         cells_of = (shares >= _COMMITTED).loc[:, lambda committed: committed.any()]
         keys = [f"{collection or collections.iloc[0]}/{tissue}" for tissue in cells_of]
         if keys:
-            yield _Subjects("tissue", list(cells_of), keys, group_levels(strength, cells_of.to_numpy().T))
+            yield _Subjects("tissue", cells_of.columns.tolist(), keys, group_levels(strength, cells_of.to_numpy().T))
 
 
 def _domain_subjects(store: Store, data: Expression, strength: Floats, domains: str) -> Iterator[_Subjects]:

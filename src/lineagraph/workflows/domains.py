@@ -137,7 +137,7 @@ def _tissues(store: Store, paths: list[str], collection: str | None) -> pd.DataF
 
 def _main_tissues(shares: pd.DataFrame) -> np.ndarray:
     padded = np.column_stack([np.zeros(len(shares)), shares.to_numpy(dtype=float)])
-    return np.array([None, *shares.columns], dtype=object)[padded.argmax(axis=1)]
+    return np.array([None, *shares.columns], dtype=object).take(padded.argmax(axis=1))
 
 
 def _describe(

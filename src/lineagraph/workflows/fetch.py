@@ -50,7 +50,9 @@ def fetch(
         raise UsageError(f"There is no public data named {name!r}. Choose from {', '.join(collections())}.")
     collection = collections()[name]
     if collection.needs_consent and not accept_terms:
-        raise UsageError(f"The terms of {collection.credit} are: {collection.licence}. If you agree, add --accept-terms.")
+        raise UsageError(
+            f"The terms of {collection.credit} are: {collection.licence}. If you agree, add --accept-terms."
+        )
     if mirror is not None and not re.match(r"https?://", mirror):
         raise UsageError("--mirror must be an address that starts with http:// or https://.")
     remotes = _chosen(name, collection, samples, marks)
@@ -72,7 +74,9 @@ def fetch(
     if collection.caution:
         log.info("%s", collection.caution)
     for command in collection.load:
-        log.info("Next: lineagraph load %s", command.format(*paths, files=" ".join(paths), sheet=shlex.quote(str(sheet))))
+        log.info(
+            "Next: lineagraph load %s", command.format(*paths, files=" ".join(paths), sheet=shlex.quote(str(sheet)))
+        )
     return pd.DataFrame(rows, columns=["path", "status", "checksum"])
 
 

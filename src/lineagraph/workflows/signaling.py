@@ -12,9 +12,10 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model import annotation
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask
+from lineagraph.queries.contacts import check_share
 from lineagraph.queries.expression import Expression, expression_topics, pull_expression
 from lineagraph.queries.reference import choose_result
-from lineagraph.queries.signaling import check_support, require_ligands
+from lineagraph.queries.signaling import require_ligands
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def analyze_signaling(
     run = Run(store, "signaling", result=result, parameters=parameters, inputs=inputs)
 
     pairs = require_ligands(store)
-    touching = ask(store, "canonical_contacts", result=chosen, min_support=check_support(min_support))
+    touching = ask(store, "canonical_contacts", result=chosen, min_support=check_share("--min-support", min_support))
     if touching.empty:
         raise UsageError(
             f"No contact of the result {chosen!r} has a support of {min_support:g}. Load controls with positions, and "
@@ -93,4 +94,4 @@ def _among(rows: pd.DataFrame, columns: list[str], known: pd.Index) -> tuple[pd.
     """The rows whose values in both columns are known, and those values' positions."""
     positions = np.column_stack([known.get_indexer(pd.Index(rows[column])) for column in columns])
     kept = (positions >= 0).all(axis=1)
-    return rows[kept], positions[kept]
+    return rows.iloc[np.flatnonzero(kept)], positions[kept]

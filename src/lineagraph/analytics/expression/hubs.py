@@ -26,7 +26,7 @@ def find_hubs(interactions: Iterable[tuple[str, str]], pathways: Mapping[str, Co
     memberships = Counter(gene for members in pathways.values() for gene in members)
     own = [{gene for gene in pathways[name] if memberships[gene] == 1} for name in names]
     is_member = np.array([[gene in members for members in own] for gene in genes], dtype=np.int64)
-    adjacency = nx.to_scipy_sparse_array(network, nodelist=genes, dtype=np.int64)
+    adjacency = nx.to_scipy_sparse_array(network, nodelist=genes, dtype=np.dtype(np.int64))
     neighbors, degree = adjacency @ is_member, np.asarray(adjacency.sum(axis=1))[:, None]
     others, other_members = len(genes) - 1, is_member.sum(axis=0) - is_member
     p = enrichment_p(neighbors, degree, other_members, others)

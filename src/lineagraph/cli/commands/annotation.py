@@ -84,7 +84,12 @@ def expression(
 
     show_load(
         lambda: load_expression(
-            open_graph(ctx, create=True), *paths, dataset=dataset, unit=unit, cell_column=cell_column, min_level=min_level
+            open_graph(ctx, create=True),
+            *paths,
+            dataset=dataset,
+            unit=unit,
+            cell_column=cell_column,
+            min_level=min_level,
         ),
         format,
     )

@@ -177,7 +177,7 @@ def _anndata(path: Path, is_cell: IsCell, cell_column: str | None) -> Expression
     _check_size(path, len(labels), data.n_vars)
     weights = 1 / np.bincount(label_of)[label_of]
     means = sparse.csr_array((weights, (label_of, np.arange(len(label_of))))) @ data.X
-    levels = np.asarray(means.toarray() if sparse.issparse(means) else means, dtype=float)
+    levels = np.asarray(sparse.csr_array(means).toarray(), dtype=np.float64)
     if np.isinf(levels).any():
         raise InputError(path, "has infinite values in X. Replace them.")
     unit = data.uns.get("unit")

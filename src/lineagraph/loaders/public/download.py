@@ -38,7 +38,7 @@ def download(remote: Remote, folder: Path) -> None:
         pooch.retrieve(remote.url, remote.sha256, fname=fresh.name, path=folder, downloader=checked)
         fresh.replace(folder / remote.file)
     except requests.HTTPError as error:
-        status = f"{error.response.status_code} {error.response.reason}"
+        status = "an error" if error.response is None else f"{error.response.status_code} {error.response.reason}"
         raise InputError(remote.url, f"the server answered {status}. The file may have moved; try --mirror.") from None
     except requests.exceptions.ChunkedEncodingError:
         raise InputError(remote.url, "the download was interrupted. Run the command again.") from None
