@@ -75,7 +75,8 @@ def draw_defects(embryos: pd.DataFrame) -> Figure:
 def draw_neighbors(efficiencies: dict[str, pd.Series], tests: pd.DataFrame) -> Figure:
     """Histograms of sublineages by the share of controls that are their neighbors, and below them any shuffle tests."""
     figure = Figure(figsize=(4.2 * max(len(efficiencies), 2), 3.4 + 2.8 * np.ceil(len(tests) / 4)))
-    parts = figure.subfigures(2, 1, height_ratios=[3.4, 2.8 * np.ceil(len(tests) / 4)]) if len(tests) else [figure]
+    heights = [3.4, 2.8 * np.ceil(len(tests) / 4)] if len(tests) else [3.4]
+    parts = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0]
     panels = parts[0].subplots(1, len(efficiencies), squeeze=False)[0]
     for panel, (title, shares) in zip(panels, efficiencies.items(), strict=True):
         tenths = np.bincount(np.ceil(10 * shares.to_numpy(dtype=float) - 1e-9).astype(int), minlength=11)

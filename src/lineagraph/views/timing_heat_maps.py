@@ -29,8 +29,7 @@ def draw_clusters(members: pd.DataFrame, matrix: pd.DataFrame, merges: Floats, c
     `matrix` is labelled by leaf, and may hold only some of them. `merges` has rows of left, right and height.
     """
     figure = Figure(figsize=(10, 10))
-    grid = figure.add_gridspec(5, 1, height_ratios=[1.5, 0.2, 0.2, 0.6, 7.5])
-    panels = grid.subplots(sharex=True)
+    panels = figure.subplots(5, 1, sharex=True, squeeze=False, height_ratios=[1.5, 0.2, 0.2, 0.6, 7.5])[:, 0]
     tree, clusters, conditions, clocks, heat = panels
     count = max(len(merges) + 1, len(members))
 
@@ -82,7 +81,8 @@ def draw_sublineages(matrices: dict[str, pd.DataFrame], label: str, *, ratios: b
     values = values[values > 0] if (values > 0).any() else np.ones(1)
     reach = np.abs(np.log(values)).max() if ratios else 0.0
     # Sisters differ by little beside gut and germ line, so only a log scale shows both.
-    norm = LogNorm(np.exp(-reach), np.exp(reach)) if ratios else LogNorm(values.min(), values.max())
+    low, high = (np.exp(-reach), np.exp(reach)) if ratios else (values.min(), values.max())
+    norm = LogNorm(low, high)
     for panel, (title, matrix) in zip(panels, matrices.items(), strict=False):
         image = panel.imshow(
             matrix.to_numpy(dtype=float).clip(values.min()), _map("RdBu_r" if ratios else "viridis"), norm
@@ -96,12 +96,12 @@ def draw_sublineages(matrices: dict[str, pd.DataFrame], label: str, *, ratios: b
         if ratios
         else np.outer(10.0 ** np.arange(-1, 4), [1, 2, 5]).ravel()
     )
-    bar.set_ticks([tick for tick in ticks if norm.vmin <= tick <= norm.vmax])
+    bar.set_ticks([tick for tick in ticks if low <= tick <= high])
     bar.minorticks_off()
     return figure
 
 
-def draw_calls(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figure:
+def draw_calls(calls: pd.DataFrame, origins: list[str], title: str) -> Figure:
     """Embryos by origins, colored by call, with each transformed sublineage's nearest fate written in."""
     embryos = calls.sort_values(["control", "condition", "embryo"]).drop_duplicates("embryo")
     palette = _CALL_COLORS | _INHERITED
@@ -114,11 +114,13 @@ def draw_calls(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figur
     figure = Figure(figsize=(4 + 0.36 * len(origins), 2 + 0.14 * len(embryos)))
     panel = figure.subplots()
     colors = ListedColormap(list(palette.values())).with_extremes(bad=_UNKNOWN)
-    panel.imshow(grid.to_numpy(dtype=float), colors, vmin=-0.5, vmax=len(palette) - 0.5, aspect="auto", interpolation="nearest")
+    panel.imshow(
+        grid.to_numpy(dtype=float), colors, vmin=-0.5, vmax=len(palette) - 0.5, aspect="auto", interpolation="nearest"
+    )
     _label(panel, origins, list(grid.index), title, size=6)
     for embryo, origin, fate in calls.dropna(subset="destination")[["embryo", "origin", "destination"]].to_numpy():
         panel.text(
-            list(origins).index(origin),
+            origins.index(origin),
             list(grid.index).index(embryo),
             fate,
             color="white",
@@ -134,7 +136,7 @@ def draw_calls(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figur
     return figure
 
 
-def draw_transformations(calls: pd.DataFrame, origins: Sequence[str], title: str) -> Figure:
+def draw_transformations(calls: pd.DataFrame, origins: list[str], title: str) -> Figure:
     """Conditions by origins: the share of judged embryos that are transformed, and that are perturbed.
 
     A change within a transformed ancestor is part of that finding, and does not count again.
@@ -156,8 +158,8 @@ def draw_transformations(calls: pd.DataFrame, origins: Sequence[str], title: str
         _label(panel, origins, list(order), f"{call}, with the commonest nearest fate" if panel is panels[0] else call)
         figure.colorbar(image, ax=panel, label="share of embryos", pad=0.01)
     for (group, origin), fates in judged.dropna(subset="destination").groupby(["group", "origin"])["destination"]:
-        color = "white" if shares[Call.TRANSFORMED][origin][group] > 0.5 else "black"
-        place = list(origins).index(str(origin)), list(order).index(group)
+        color = "white" if shares[Call.TRANSFORMED][origin][str(group)] > 0.5 else "black"
+        place = origins.index(str(origin)), list(order).index(group)
         panels[0].text(*place, fates.mode().iloc[0], color=color, size=6.5, ha="center", va="center")
     panels[1].set_xlabel("origin (gray: too few cells)")
     return figure

@@ -128,7 +128,7 @@ def plot_neighbors(store: Store, *, result: str = "default", output: Path | str 
     if calls.empty:
         raise UsageError("This result has no treated embryos. Load some, and run `lineagraph analyze transformations`.")
     lists = calls[["neighborhoods", "neighborhood_efficiencies"]].to_numpy()
-    calls["near"] = [dict(zip(map(path_of, fates), shares, strict=True)) for fates, shares in lists]
+    calls["near"] = pd.Series([dict(zip(map(path_of, fates), shares, strict=True)) for fates, shares in lists])
     strayed = calls.loc[calls["own_efficiency"] == 0, "near"]
     shares = {
         "Of a sublineage's own fate": calls["own_efficiency"],

@@ -14,6 +14,7 @@ from lineagraph.model.names import name_of
 
 # An embryo is looked at in some thirty places, so each must pass a higher bar than one test alone.
 _UNUSUAL_ANYWHERE = 5.0
+_UNKNOWN = np.array(None)
 
 
 def mean_distances(lineages: Lineages, others: Indices) -> dict[str, Floats]:
@@ -50,9 +51,9 @@ def embryo_defects(baseline: Baseline, roots: Sequence[str]) -> dict[str, np.nda
     }
     defective = np.logical_or.reduce(list(defects.values()))
     return {
-        "defective": np.where(defective | ~np.isnan(score), defective, None),
+        "defective": np.where(defective | ~np.isnan(score), defective, _UNKNOWN),
         **{f"{kind}_defect": flags for kind, flags in defects.items()},
-        "focus": np.where(defects["timing"] | defects["topology"], _focus(baseline, roots), None),
+        "focus": np.where(defects["timing"] | defects["topology"], _focus(baseline, roots), _UNKNOWN),
         "clock": baseline.clocks,
         "clock_z": clock_z,
         "timing_distance": whole.fit.mismatch,
@@ -72,7 +73,7 @@ def _focus(baseline: Baseline, roots: Sequence[str]) -> np.ndarray:
     for root in ("", *roots):
         excess = squares[:, columns_under(baseline.lineages.paths, root)] - 1
         evidence.append(np.nansum(excess, axis=1) / np.sqrt(np.count_nonzero(~np.isnan(excess), axis=1) + LEAST_CELLS))
-    return np.array([name_of(root) for root in ("", *roots)], dtype=object).take(np.argmax(evidence, axis=0))
+    return np.array([name_of(("", *roots)[best]) for best in np.argmax(evidence, axis=0)], dtype=object)
 
 
 def _clock_z(log_clocks: Floats, controls: Indices) -> Floats:

@@ -142,10 +142,14 @@ def lineage_distances(
 
     # A value is known once its cell is born, but a cycle only once it has ended.
     known_at = part.birth + part.cycle if value == "cycle" else part.birth
-    tables = (part.present, part.excluded(), part.birth, values, known_at, lineages.seen_births())
     sums = synchronized_sums(
         np.arange(len(values)) if rows is None else rows,
-        *map(np.ascontiguousarray, tables),
+        np.ascontiguousarray(part.present),
+        part.excluded(),
+        np.ascontiguousarray(part.birth),
+        np.ascontiguousarray(values),
+        np.ascontiguousarray(known_at),
+        np.ascontiguousarray(lineages.seen_births()),
         np.full(len(values), np.inf) if ends is None else np.where(np.isnan(ends), np.inf, ends),
         value == "birth",
     )

@@ -35,7 +35,7 @@ class Sublineages:
 
     def common_to(self, *groups: Indices) -> Self:
         """The positions alone that most embryos of each group of rows have timed under every root."""
-        timed = ~np.isnan(self.cycles).any(axis=1)
+        timed = ~np.isnan(self.cycles.sum(axis=1))
         common = np.logical_and.reduce([timed[rows].mean(axis=0) >= _WIDELY_TIMED for rows in groups])
         return type(self)(self.roots, self.cycles[..., common], self.excluded[..., common])
 
@@ -49,7 +49,7 @@ class Sublineages:
         names = (*BRANCH_DISTANCES, "shared_cells", "clock_ratio")
         table = {name: np.full((roots, roots, embryos), np.nan) for name in names}
         known = ~np.isnan(self.cycles)
-        used, timed = known.any(axis=0), known.any(axis=2)
+        used, timed = known.sum(axis=0) > 0, known.sum(axis=2) > 0
         for first, second in combinations(range(roots), 2):
             either, both = np.flatnonzero(used[first] | used[second]), np.flatnonzero(used[first] & used[second])
             a, b = self.cycles[:, first, either], self.cycles[:, second, either]
