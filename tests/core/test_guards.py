@@ -80,6 +80,14 @@ def test_a_routing_uri_works_and_a_lost_connection_is_retried(neo4j_uri):
         assert (len(attempts), routed.query("MATCH (t:Thing) RETURN count(t) AS n")["n"].item()) == (2, 2)
 
 
+def test_the_servers_remarks_on_a_query_are_not_logged(neo4j_uri, caplog):
+    wipe(neo4j_uri)
+    caplog.set_level("INFO", "neo4j")
+    with lineagraph.open(neo4j_uri) as graph:
+        graph.read("MATCH (n:NoSuchLabel) RETURN id(n)")
+    assert not caplog.messages
+
+
 def test_a_value_that_cannot_be_sent_is_an_error_of_ours(graph):
     for value in (object(), 2**70):
         with pytest.raises(lineagraph.QueryError):

@@ -82,6 +82,9 @@ def test_piped_statements_and_show(new_folder):
     script = ":format csv\nCREATE (:Gene {id: 'a;b'}); // first\nMATCH (g:Gene)\nRETURN g.id;\nembryos\nRETURN 1 AS n"
     lines = cli("query", "--write", input=script).stdout.splitlines()
     assert (lines[:2], lines[2][:7], lines[3:]) == (["g.id", "a;b"], "embryo,", ["n", "1"])
+    saved = "\ufeff:format csv\r\nRETURN 'é' AS text;\r\n"
+    assert cli("query", input=saved.encode()).stdout == "text\né\n"
+    assert "Save it as UTF-8" in cli("query", input=saved.encode("utf-16")).stderr
     failed = cli("query", input="nonsense;\nRETURN 1;")
     assert (failed.exit_code, failed.stdout) == (1, "")
     assert cli("query", "subtree", "--show").stdout == cypher("subtree")

@@ -1,5 +1,6 @@
 """The query shell: Cypher up to a semicolon, or one line with a named query or a `:command`."""
 
+import codecs
 import logging
 import shlex
 import sys
@@ -66,7 +67,7 @@ class Shell(Completer):
         """Run what is piped in, and stop at the first error."""
         pending = ""
         with suppress(EOFError):
-            for line in sys.stdin:
+            for line in _piped_lines():
                 if is_finished(pending := pending + line):
                     self.run(pending)
                     pending = ""
@@ -141,6 +142,14 @@ class Shell(Completer):
         with suppress(LineagraphError):  # a lost server is reported by the next query
             word, options = self._vocabulary.complete(document.text_before_cursor.removeprefix(":show "))
             yield from (Completion(option, -len(word)) for option in options)
+
+
+def _piped_lines() -> Iterator[str]:
+    """The lines of a script, as UTF-8, without the mark that some editors put first."""
+    try:
+        yield from codecs.iterdecode(sys.stdin.buffer, "utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError("The script is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def _history() -> History:

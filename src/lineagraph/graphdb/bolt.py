@@ -207,7 +207,7 @@ def _driver(uri: str, user: str) -> neo4j.Driver:
             auth=(user, password) if password else None,
             connection_timeout=10,
             max_transaction_retry_time=_SECONDS_OF_RETRIES,
-            warn_notification_severity="OFF",
+            notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
     except (exceptions.ConfigurationError, ValueError):
