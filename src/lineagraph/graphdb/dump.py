@@ -102,7 +102,7 @@ class Dump:
         if odd:
             for id, texts in self._store.read(f"{match} {_AS_TEXT}", parameters | {"elements": list(odd)}).to_numpy():
                 types[id] = _convert(odd[id], texts)
-        return found.assign(types=[types.get(id, ()) for id in found["element"].tolist()])
+        return found.assign(types=pd.Series([types.get(id, ()) for id in found["element"].tolist()], dtype=object))
 
 
 def _is_plain(value: Any) -> bool:
@@ -120,7 +120,7 @@ def _convert(properties: dict[str, Any], texts: Sequence[dict[str, Any]]) -> tup
     for described in texts:
         name, kind, items = described["name"], described["type"].removesuffix(" NOT NULL"), described["texts"]
         value = properties.get(name)
-        values = value if isinstance(value, list) else [value]
+        values: list[Any] = value if isinstance(value, list) else [value]
         if kind in _FUNCTIONS:
             function = _FUNCTIONS[kind]
         elif kind == "POINT":

@@ -17,7 +17,7 @@ def notes(store: Store, embryo: str | None = None) -> pd.DataFrame:
     """
     found = ask(store, "notes", embryo=embryo and require_embryo(store, embryo))
     cells = [_cells(kind, path) for kind, path in zip(found["kind"], found["path"], strict=True)]
-    return found.assign(path=cells).rename(columns={"path": "cells"})
+    return found.assign(path=pd.Series(cells, dtype=object)).rename(columns={"path": "cells"})
 
 
 def _cells(kind: str, path: object) -> str | None:
@@ -32,4 +32,4 @@ def retired(store: Store, embryo: str | None = None) -> pd.DataFrame:
     found = ask(store, "retired", embryo=embryo and require_embryo(store, embryo))
     loaded = loaded_properties()
     added = [{name: value for name, value in node.items() if name not in loaded} for node in found["properties"]]
-    return found.assign(properties=added)
+    return found.assign(properties=pd.Series(added, dtype=object))

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from lineagraph.graphdb import notes as stored
+from lineagraph.graphdb.engine import Transaction
 from lineagraph.graphdb.notes import Subject
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -100,7 +101,12 @@ def undo_note(store: Store, *ids: int) -> pd.DataFrame:
     every = notes(store)
     if missing := sorted(set(ids).difference(every["id"])):
         raise UsageError(f"There is no note {missing[0]}. `lineagraph note list` shows their numbers.")
-    store.write(lambda tx: [stored.undo_note(tx, int(id)) for id in ids])
+
+    def undo(tx: Transaction) -> None:
+        for id in ids:
+            stored.undo_note(tx, int(id))
+
+    store.write(undo)
     return every[every["id"].isin(ids)].assign(status="undone").reset_index(drop=True)
 
 

@@ -17,7 +17,7 @@ def lineage_newick(cells: pd.DataFrame) -> str:
     seen = {path: (name, lifetime) for name, path, lifetime in cells[["name", "path", "lifetime"]].to_numpy()}
     root = os.path.commonprefix(list(seen))  # noqa: RUF071 (by character is what a lineage path needs)
     tree = dendropy.Tree(is_rooted=True)
-    nodes = {}
+    nodes: dict[str, dendropy.Node] = {}
     for path in sorted({cell[:end] for cell in seen for end in range(len(root), len(cell) + 1)}):
         name, lifetime = seen.get(path, (name_of(path), None))
         nodes[path] = node = tree.seed_node if path == root else nodes[path[:-1]].new_child()

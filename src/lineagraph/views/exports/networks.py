@@ -21,7 +21,7 @@ def network(batches: Iterable[Batch], keys: Mapping[str, str]) -> "nx.MultiDiGra
         rows = [(row, batch.properties(row)) for row in batch.rows]
         if batch.kind == "edges":
             kind = {":type": batch.names[0]}
-            graph.add_edges_from((names[row[-2]], names[row[-1]], None, values | kind) for row, values in rows)
+            graph.add_edges_from((names[row[-2]], names[row[-1]], values | kind) for row, values in rows)
             continue
         for _, values in rows:
             keyed = (f"{label}:{values[keys[label]]}" for label in batch.names if keys.get(label) in values)
@@ -35,8 +35,10 @@ def write_graphml(graph: "nx.MultiDiGraph[str]", path: Path) -> None:
     flat: nx.MultiDiGraph[str] = nx.MultiDiGraph()
     flat.add_nodes_from((_xml_text(name), _flat(values)) for name, values in graph.nodes(data=True))
     # An edge's key becomes its id in the file, which must be unique among all edges.
-    edges = enumerate(graph.edges(data=True))
-    flat.add_edges_from((_xml_text(a), _xml_text(b), number, _flat(values)) for number, (a, b, values) in edges)
+    for number, (a, b, values) in enumerate(graph.edges(data=True)):
+        start, end = _xml_text(a), _xml_text(b)
+        flat.add_edge(start, end, number)
+        flat.edges[start, end, number].update(_flat(values))
     nx.write_graphml(flat, path, infer_numeric_types=True)
 
 
