@@ -17,6 +17,7 @@ from lineagraph.workflows.signaling import analyze_signaling
 from tests.support.epic import epic  # noqa: F401
 
 TINTORI = "tintori_expression"
+HATCHING = 1500  # on the scale of WormWeb's births, which go on into the larva
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +65,7 @@ def test_the_tree_is_sulstons_and_wormwebs(worm, data):
     theirs = {}
 
     def walk(cell):
-        """WormWeb counts minutes from fertilization, and has the larva's divisions too."""
-        later = [child for child in cell.get("children", []) if cell["data"]["totalDistance"] < 1000]
+        later = [child for child in cell.get("children", []) if child["data"]["totalDistance"] < HATCHING]
         if not later:
             theirs[path_of({"P4p": "Z2", "P4a": "Z3"}.get(cell["did"], cell["did"]))] = (
                 cell["data"]["deathDistance"] > 0
@@ -74,7 +74,12 @@ def test_the_tree_is_sulstons_and_wormwebs(worm, data):
             walk(child)
 
     walk(json.loads(text[text.index("{") : text.rindex("}") + 1]))
-    assert dict(zip(cells["path"], cells["dies"], strict=True)) == theirs
+    ours = dict(zip(cells["path"], cells["dies"], strict=True))
+    # The one difference: it gives embryonic times to the larval divisions of 14 intestinal nuclei.
+    divided = ours.keys() - theirs.keys()
+    assert len(divided) == 14 and all(path.startswith(path_of("E")) for path in divided)
+    daughters = {path + digit: False for path in divided for digit in "01"}
+    assert {path: dies for path, dies in ours.items() if path not in divided} | daughters == theirs
     assert worm.terminal_cells("ADAL")[["cell", "tissue"]].to_numpy().tolist() == [["ABplapaaaapp", "neuron"]]
 
 
