@@ -47,6 +47,7 @@ def test_a_second_run_doubles_nothing_and_keeps_notes(demo, tmp_path, monkeypatc
         assert (count(graph, "(n)"), count(graph, "()-->()")) == before
         assert graph.notes()["text"].tolist() == ["Worth a look"]
         assert not graph.runs()["stale"].any()
+        assert not graph.check()["violations"].any()
     assert found["defective"].tolist() == [row["defective"] for row in demo.found]
     assert not list(temporary.iterdir())
 

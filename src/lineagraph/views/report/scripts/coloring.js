@@ -70,17 +70,19 @@ function createColorMenu(own, changed) {
     apply,
     choose: (text) => (select.value = text),
 
-    /** Colors by the gene that is sought, in the data set that has it in most of `paths`, and counts those. */
+    /** Lists the sought gene under each data set, colors by the one that has it in most of `paths`, and counts those. */
     async follow(focus, paths) {
       const sets = focus?.kind === "gene" ? shared.expression.filter((set) => set.genes.includes(focus.name)) : [];
       const counts = await Promise.all(sets.map(async (set) => paths.filter((await byGene(set, focus.name)).has).length));
       const most = Math.max(0, ...counts);
       if (most > 0) {
         before ??= select.selectedOptions[0];
-        const set = sets[counts.indexOf(most)];
-        const group = groups[shared.expression.indexOf(set)];
-        const listed = [...group.children].find((each) => each.textContent === focus.name);
-        (listed ?? group.appendChild(geneOption(set, focus.name))).selected = true;
+        const options = sets.map((set) => {
+          const group = groups[shared.expression.indexOf(set)];
+          const listed = [...group.children].find((each) => each.textContent === focus.name);
+          return listed ?? group.appendChild(geneOption(set, focus.name));
+        });
+        options[counts.indexOf(most)].selected = true;
       } else if (before) {
         before.selected = true;
         before = null;
