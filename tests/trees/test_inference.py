@@ -146,8 +146,8 @@ def test_hanging_keeps_every_branch_and_roots_beside_the_outgroup():
 
 def test_kernels_are_cached_elsewhere_or_not_at_all_where_folders_cannot_be_written(tmp_path):
     (tmp_path / "job.py").write_text(
-        "from lineagraph.analytics.trees.arrays import kernel\n"
-        "@kernel\ndef double(x):\n    return 2 * x\n"
+        "from lineagraph.analytics.kernels import kernel\n"
+        "@kernel()\ndef double(x):\n    return 2 * x\n"
         "print(double(21))\n"
     )
     # Not even root can make a folder where there is a file.

@@ -6,9 +6,9 @@ planes a and b. Nothing is triangulated, so flat, tiny or regular sets of points
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from lineagraph.analytics.kernels import kernel
 from lineagraph.model.lineages import Floats, Indices
 
 _SHELL = -1
@@ -32,7 +32,7 @@ def voronoi_faces(
     return faces[:, 0].astype(np.intp), faces[:, 1].astype(np.intp), faces[:, 2]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _faces(xyz: Floats, weights: Floats, radii: Floats, normals: Floats, offsets: Floats) -> Floats:
     cells = len(xyz)
     room = cells + len(normals) + _BOX_PLANES
@@ -79,7 +79,7 @@ def _faces(xyz: Floats, weights: Floats, radii: Floats, normals: Floats, offsets
     return faces[:found]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _box(corners: Floats, planes: Ints, owner: Ints, half: float) -> int:
     for v in range(8):
         x, y, z = v & 1, v >> 1 & 1, v >> 2
@@ -91,13 +91,13 @@ def _box(corners: Floats, planes: Ints, owner: Ints, half: float) -> int:
     return 8
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(nogil=True, inline="always")
 def _name(planes: Ints, owner: Ints, vertex: int, a: int, b: int, c: int) -> None:
     planes[vertex, 0], planes[vertex, 1], planes[vertex, 2] = a, b, c
     owner[a, b] = owner[b, c] = owner[c, a] = vertex
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(nogil=True, inline="always")
 def _reach(corners: Floats, size: int) -> float:
     farthest = 0.0
     for v in range(size):
@@ -105,7 +105,7 @@ def _reach(corners: Floats, size: int) -> float:
     return float(np.sqrt(farthest))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(nogil=True, inline="always")
 def _cut(corners: Floats, planes: Ints, owner: Ints, heights: Floats, size: int, plane: int) -> int:
     """Replace the vertices above `plane` by the points where their edges cross it. Returns the new size."""
     end = size
@@ -132,7 +132,7 @@ def _cut(corners: Floats, planes: Ints, owner: Ints, heights: Floats, size: int,
     return end
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _sum_areas(corners: Floats, planes: Ints, owner: Ints, size: int, vector_areas: Floats) -> None:
     """Each plane's face as a vector: half the sum of v x w over its edges."""
     vector_areas[:] = 0

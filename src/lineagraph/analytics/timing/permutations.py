@@ -8,9 +8,9 @@ import itertools
 import math
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from lineagraph.analytics.kernels import kernel
 from lineagraph.model.lineages import Floats
 
 _TIES = 1e-9
@@ -67,7 +67,7 @@ def _significance(extreme: int, rounds: int, exact: bool) -> Significance:
     return Significance(extreme / rounds if exact else (extreme + 1) / (rounds + 1), rounds, exact)
 
 
-@numba.njit(cache=True)
+@kernel()
 def _count_signed_sums(tables: Floats, picks: np.ndarray, threshold: float) -> int:
     extreme = 0
     for row in range(len(picks)):
@@ -78,7 +78,7 @@ def _count_signed_sums(tables: Floats, picks: np.ndarray, threshold: float) -> i
     return extreme
 
 
-@numba.njit(cache=True)
+@kernel()
 def _count_drawn_sums(pool: Floats, size: int, draws: np.ndarray, threshold: float) -> int:
     """Each row of 32-bit `draws` runs the first `size` steps of a Fisher-Yates shuffle."""
     extreme = 0

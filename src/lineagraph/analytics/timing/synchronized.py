@@ -1,15 +1,15 @@
 """Distances that need a common zero of time, which differs from pair to pair, so that no matrix product gives them."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from lineagraph.analytics.kernels import kernel
 from lineagraph.model.lineages import Floats, Indices, Mask
 
 _MINUTES_SLACK = 1e-6
 
 
-@numba.njit(cache=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def synchronized_sums(
     rows: Indices,
     present: Mask,

@@ -10,7 +10,8 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from lineagraph.analytics.trees.arrays import Bools, Floats, Ints, kernel
+from lineagraph.analytics.kernels import relaxed_kernel
+from lineagraph.analytics.trees.arrays import Bools, Floats, Ints
 
 Words = NDArray[np.uint64]
 
@@ -57,7 +58,7 @@ def _count_bits(_typing: Any, word: Any) -> Any:
 _popcount: Any = intrinsic(_count_bits)
 
 
-@kernel
+@relaxed_kernel
 def _shared_ones(words: Words, a: int, b: int, c: int, d: int) -> np.uint64:
     total = np.uint64(0)
     for i in range(words.shape[1]):
@@ -65,13 +66,13 @@ def _shared_ones(words: Words, a: int, b: int, c: int, d: int) -> np.uint64:
     return total
 
 
-@kernel
+@relaxed_kernel
 def _triple(a: int, b: int, c: int) -> int:
     """The place of a <= b <= c in the table. A repeated member makes it a pair or a single."""
     return c * (c + 1) * (c + 2) // 6 + b * (b + 1) // 2 + a
 
 
-@kernel
+@relaxed_kernel
 def _count_triples(words: Words, triples: NDArray[np.uint32]) -> None:
     for c in range(len(words)):
         for b in range(c + 1):
@@ -79,7 +80,7 @@ def _count_triples(words: Words, triples: NDArray[np.uint32]) -> None:
                 triples[_triple(a, b, c)] = _shared_ones(words, a, b, c, c)
 
 
-@kernel
+@relaxed_kernel
 def _count_patterns(words: Words, triples: NDArray[np.uint32], columns: float, quartets: Ints, counts: Floats) -> None:
     for row in range(len(quartets)):
         a, b, c, d = quartets[row, 0], quartets[row, 1], quartets[row, 2], quartets[row, 3]

@@ -9,7 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints, kernel
+from lineagraph.analytics.kernels import relaxed_kernel
+from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints
 from lineagraph.analytics.trees.substitution import CATEGORIES, Model, gamma_rates
 from lineagraph.analytics.trees.tree import Tree
 
@@ -111,7 +112,7 @@ class Program:
         return output[:, :width]
 
 
-@kernel
+@relaxed_kernel
 def _run(steps: Ints, factors: Floats, share: float, states: Bytes, slots: Floats, output: Floats) -> None:
     leaves, variance, skew = len(states), share * (1 - share), 1 - 2 * share
     for k in range(CATEGORIES):

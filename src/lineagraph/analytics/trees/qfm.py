@@ -14,7 +14,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from lineagraph.analytics.trees.arrays import Bools, Ints, kernel
+from lineagraph.analytics.kernels import relaxed_kernel
+from lineagraph.analytics.trees.arrays import Bools, Ints
 from lineagraph.analytics.trees.quartets import Quartets, Tally, quartet_number, tally, votes
 from lineagraph.analytics.trees.tree import Tree
 
@@ -89,7 +90,7 @@ def _products(totals: NDArray[np.uint32], sides: Ints, taxon: int) -> Ints:
     return sums
 
 
-@kernel
+@relaxed_kernel
 def _sum_products(totals: NDArray[np.uint32], sides: Ints, taxon: int, sums: Ints) -> None:
     for c in range(len(sides)):
         for b in range(c):

@@ -15,7 +15,8 @@ from functools import cache
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Floats, kernel
+from lineagraph.analytics.kernels import relaxed_kernel
+from lineagraph.analytics.trees.arrays import Floats
 from lineagraph.analytics.trees.substitution import (
     CATEGORIES,
     MAX_ALPHA,
@@ -88,7 +89,7 @@ def _rate_spline() -> Floats:
     return np.ascontiguousarray(spline.c.transpose(1, 0, 2), dtype=np.float64)
 
 
-@kernel
+@relaxed_kernel
 def _fit_all(counts: Floats, share: float, spread: float, fixed: Floats, spline: Floats, likelihoods: Floats) -> None:
     free = _PARAMETERS if len(spline) else _SPREAD
     basis, observed, chances = np.empty((_TERMS + 1, 16)), np.empty(16), np.empty(16)
@@ -148,7 +149,7 @@ def _fit_all(counts: Floats, share: float, spread: float, fixed: Floats, spline:
                 star[_ORDERS[topology, i] if i < 4 else i] = point[i]
 
 
-@kernel
+@relaxed_kernel
 def _share_of_ones(counts: Floats) -> float:
     ones = columns = 0.0
     for x in range(16):
@@ -157,7 +158,7 @@ def _share_of_ones(counts: Floats) -> float:
     return min(max(ones / (4 * columns), MIN_SHARE), 1 - MIN_SHARE)
 
 
-@kernel
+@relaxed_kernel
 def _fill_basis(share: float, basis: Floats) -> None:
     """Each term's factor in each pattern's probability. The last row is the constant."""
     of_one, of_zero = np.sqrt((1 - share) / share), -np.sqrt(share / (1 - share))
@@ -172,7 +173,7 @@ def _fill_basis(share: float, basis: Floats) -> None:
                 basis[term, x] *= (1 - share) * (of_zero if spanned else 1.0)
 
 
-@kernel
+@relaxed_kernel
 def _fill_distances(counts: Floats, saturation: float, variance: float, distances: Floats) -> int:
     """Path lengths under a continuous gamma distribution. Returns the topology that they favor."""
     for i in range(4):
@@ -187,7 +188,7 @@ def _fill_distances(counts: Floats, saturation: float, variance: float, distance
     return 0 if ab <= min(ac, ad) else 1 if ac <= ad else 2
 
 
-@kernel
+@relaxed_kernel
 def _guess(distances: Floats, topology: int, spread: float, point: Floats) -> None:
     """The branch lengths that fit the distances best."""
     a, b, c, d = _ORDERS[topology, 0], _ORDERS[topology, 1], _ORDERS[topology, 2], _ORDERS[topology, 3]
@@ -202,7 +203,7 @@ def _guess(distances: Floats, topology: int, spread: float, point: Floats) -> No
     point[_INNER], point[_SPREAD] = inner, spread
 
 
-@kernel
+@relaxed_kernel
 def _fill_rates(spline: Floats, spread: float, rates: Floats) -> None:
     """The rates, and their first and second derivatives by the spread."""
     offset = np.log(spread) - _FIRST_KNOT
@@ -216,7 +217,7 @@ def _fill_rates(spline: Floats, spread: float, rates: Floats) -> None:
         rates[2, k] = (6 * cubic * x + 2 * square - slope) / (spread * spread)
 
 
-@kernel
+@relaxed_kernel
 def _log_likelihood(
     point: Floats,
     observed: Floats,
@@ -260,7 +261,7 @@ def _log_likelihood(
     return total
 
 
-@kernel
+@relaxed_kernel
 def _differentiate(
     observed: Floats,
     chances: Floats,
@@ -306,7 +307,7 @@ def _differentiate(
             curvature[0, i, j], curvature[1, i, j] = outer - bend, outer
 
 
-@kernel
+@relaxed_kernel
 def _newton_step(
     point: Floats, low: Floats, high: Floats, gradient: Floats, curvature: Floats, free: int, step: Floats
 ) -> float:
@@ -333,7 +334,7 @@ def _newton_step(
             return gain
 
 
-@kernel
+@relaxed_kernel
 def _solve(curvature: Floats, which: int, held: int, gradient: Floats, free: int, step: Floats) -> bool:
     """Solve by L D L^T, kept in `curvature[2]`. False if the exact curvature has no maximum."""
     for i in range(free):

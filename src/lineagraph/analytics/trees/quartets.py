@@ -8,7 +8,8 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints, Spread, kernel
+from lineagraph.analytics.kernels import relaxed_kernel
+from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints, Spread
 from lineagraph.analytics.trees.patterns import PatternCounter, quartets_between
 from lineagraph.analytics.trees.quartet_likelihood import quartet_likelihoods
 from lineagraph.analytics.trees.substitution import Model
@@ -119,7 +120,7 @@ def agreement(quartets: Quartets, other: Quartets) -> tuple[Ints, Ints]:
     return agreeing, decided
 
 
-@kernel
+@relaxed_kernel
 def quartet_number(a: int, b: int, c: int, d: int) -> int:
     """The number of four different leaves, given in any order."""
     a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
@@ -128,7 +129,7 @@ def quartet_number(a: int, b: int, c: int, d: int) -> int:
     return a + b * (b - 1) // 2 + c * (c - 1) * (c - 2) // 6 + d * (d - 1) * (d - 2) * (d - 3) // 24
 
 
-@kernel
+@relaxed_kernel
 def _four_point(distances: Floats, topologies: Bytes, weights: Bytes) -> None:
     number = 0
     for d in range(len(distances)):
@@ -145,7 +146,7 @@ def _four_point(distances: Floats, topologies: Bytes, weights: Bytes) -> None:
                     number += 1
 
 
-@kernel
+@relaxed_kernel
 def _tally(
     topologies: Bytes,
     weights: Bytes,
@@ -194,7 +195,7 @@ def _tally(
                 held[m, k] += shared
 
 
-@kernel
+@relaxed_kernel
 def _agreement(
     topologies: Bytes, weights: Bytes, others: Bytes, other_weights: Bytes, agreeing: Ints, decided: Ints
 ) -> None:
