@@ -47,6 +47,19 @@ def test_a_silent_reporter_whose_cells_differ_in_their_noise_is_not_called(embry
     assert called(read_reporter(tracks, replace(tracks, signal=signal))) == set()
 
 
+def test_noise_that_was_cut_off_at_zero_is_not_called_and_a_clean_pulse_is(embryos):
+    tracks, rng = embryos["dark-1"], np.random.default_rng(0)
+    noise = tracks.signal + rng.normal(-400, 400, len(tracks.paths))[tracks.cell]
+    gut = under(tracks, "Ea") & ~under(tracks, "Eal")
+    planted = called(read_reporter(tracks, replace(tracks, signal=5000.0 * gut)))
+    assert planted >= {path_of("Ea"), path_of("Ear")}
+    assert called(read_reporter(tracks, replace(tracks, signal=noise.clip(min=0)))) == set()
+    assert called(read_reporter(tracks, replace(tracks, signal=(noise + 5000 * gut).clip(min=0)))) == planted
+    pulse = 5000.0 * gut
+    pulse[tracks.rows_by_cell()[tracks.paths.index(path_of("Ea"))][-1]] = 0
+    assert called(read_reporter(tracks, replace(tracks, signal=pulse))) == planted
+
+
 def test_onsets_are_on_the_clock_of_the_reference(embryos):
     tracks = embryos["gut-1"]
     tracks = replace(

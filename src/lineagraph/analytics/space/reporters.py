@@ -52,16 +52,26 @@ def measure_darkness(signal: Floats, cell: Indices) -> Darkness:
 
     Negative readings show that the background has been subtracted. Otherwise it is the median of the cells within
     twice the 5th percentile. `noise` is at least the frame-to-frame scatter of the darkest cells.
+    Readings that were cut off at 0 have nothing below the background, and show their noise by flickering above it.
     """
     readings = pd.Series(signal).groupby(cell)
     means = readings.mean().to_numpy(dtype=np.float64)
     dim = float(np.quantile(means, _DIMMEST))
+    if signal.min() == 0 and (flicker := _flicker(signal, cell)) > 2 * dim:
+        return Darkness(0.0, flicker, flicker)
     subtracted = dim < 0 or np.mean(signal < 0) >= _NEGATIVE_SHARE
     background = 0.0 if subtracted else float(np.median(means[means <= 2 * dim]))
     changes = readings.diff()[readings.transform("mean") <= max(background, dim)].dropna().to_numpy()
     noise = max(_rms((signal - background)[signal < background]), _rms(changes) / 2**0.5)
     noise = noise or _SMALLEST_NOISE * float(np.abs(signal).max()) or 1.0
     return Darkness(background, noise, _rms(means[means < background] - background))
+
+
+def _flicker(signal: Floats, cell: Indices) -> float:
+    """The size of the readings that fall back to 0, in cells where that happens more than once."""
+    falls = ((signal == 0) & (pd.Series(signal).groupby(cell).shift() > 0)).groupby(cell)
+    total = falls.transform("sum").to_numpy()
+    return _rms(signal[(signal > 0) & (total > 1) & (falls.cumsum().to_numpy() < total)])
 
 
 def _rms(values: NDArray[np.floating]) -> float:
