@@ -117,3 +117,13 @@ def test_the_cells_that_were_moved_are_the_position_defects(controls):
 def test_a_template_runs_from_four_cells_to_the_last_stage(controls):
     assert trim_template(controls[0], 28).counts[-2] < 28 <= trim_template(controls[0], 28).counts[-1]
     assert trim_template(one_frame({"AB": (0, 0, 0), "P1": (9, 0, 0)}), 350) is None
+
+
+def test_an_embryo_that_fits_badly_is_still_drawn_at_the_templates_size():
+    template = simulated(12, 200)[0]
+    mutant = moved(replace(template, xyz=template.xyz + np.random.default_rng(0).normal(0, 6, template.xyz.shape)), 1)
+    step = len(template.times) - 1
+    xyz, _ = align(template, mutant, robust=True).place(mutant.xyz[mutant.rows_at(step)], template, step)
+    wanted = template.xyz[template.rows_at(step)]
+    assert xyz.var(axis=0).sum() == pytest.approx(wanted.var(axis=0).sum())
+    assert xyz.mean(axis=0) == pytest.approx(wanted.mean(axis=0))

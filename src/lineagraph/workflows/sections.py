@@ -107,7 +107,8 @@ class Subject:
         rows = tracks.placed_rows_at(int(np.searchsorted(tracks.frames, frame)))
         xyz, radii = tracks.xyz[rows], self._radii[tracks.cell[rows]]
         if alignment:
-            xyz, radii = alignment.place(xyz, step), radii * alignment.fit.scale[step]
+            xyz, scale = alignment.place(xyz, self.reference, step)
+            radii = radii * scale
         when = step, int(self.reference.stages[step]), float(self.reference.times[step]), frame
         paths = [tracks.paths[cell] for cell in tracks.cell[rows]]
         return Snapshot(*when, paths, xyz, radii, self._z[rows], self._excluded[rows])

@@ -49,9 +49,17 @@ class Alignment:
         """The steps that are fit to be averaged."""
         return (self.misfit <= _WORST_STEP_MISFIT) & (not self.fits_badly)
 
-    def place(self, xyz: Floats, step: int) -> Floats:
-        """Where points of the embryo's frame lie at one of the template's steps."""
-        return self.fit.apply(xyz * (MIRROR if self.mirrored else 1), np.full(len(xyz), step))
+    def place(self, xyz: Floats, template: Tracks, step: int) -> tuple[Floats, float]:
+        """Where points of the embryo's frame lie at one of the template's steps, and by what they were scaled.
+
+        Least squares shrinks an embryo that fits badly, so the shared cells are given the template's center and size.
+        """
+        rows = template.rows_at(step)
+        shared = np.isfinite(self.xyz[rows, 0])
+        own, target = self.xyz[rows][shared], template.xyz[rows][shared]
+        growth = np.sqrt(target.var(axis=0).sum() / max(own.var(axis=0).sum(), 1e-12))
+        fitted = self.fit.apply(xyz * (MIRROR if self.mirrored else 1), np.full(len(xyz), step))
+        return (fitted - own.mean(axis=0)) * growth + target.mean(axis=0), float(growth * self.fit.scale[step])
 
 
 def align(template: Tracks, embryo: Tracks, *, robust: bool = False) -> Alignment:
