@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lineagraph.analytics.space.contact_changes import changed_contacts
 from lineagraph.analytics.space.contacts import infer_contacts
 from lineagraph.analytics.space.eggshell import NORMALS, pack
 from lineagraph.analytics.space.sections import cut
@@ -94,6 +95,21 @@ def test_support_counts_only_the_embryos_in_which_both_cells_were_traced():
         ["00", "10", 0.5, 2],
         ["01", "10", 0.5, 2],
     ]
+
+
+@pytest.mark.parametrize("minutes", [1, 2.5])
+def test_only_firm_contacts_of_cells_that_were_watched_are_gained_or_lost(minutes):
+    def embryo(**walls):
+        """Each cell has a wall of 90 with z, and these others: their area, and their last of 20 frames."""
+        walls = {f"{cell}z": (90, 20) for cell in "abcdefghijkl"} | walls
+        rows = [(*pair, last, area, 0, (last - 1) * minutes) for pair, (area, last) in walls.items()]
+        return pd.DataFrame(rows, columns=["path", "other_path", "frames", "area", "first_time", "last_time"])
+
+    control = embryo(ab=(10, 20), cd=(2, 20), ef=(10, 20))
+    mutant = embryo(fz=(90, 5), hg=(30, 20), ij=(2, 20), kl=(10, 4))
+    changes = changed_contacts(mutant, [control] * 3, usual=0.9, rare=0.1, min_wall=0.05, min_frames=3)
+    # cd and ij are small, kl is brief, and f was hardly watched.
+    assert sorted(changes.to_numpy().tolist()) == [["gained", "g", "h", 0, 3, 0.25], ["lost", "a", "b", 1, 3, 0.1]]
 
 
 def test_a_section_shows_the_voronoi_cells_and_leaves_an_unmeasured_one_blank():

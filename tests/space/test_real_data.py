@@ -7,7 +7,8 @@ from sklearn.metrics import roc_auc_score
 
 from lineagraph.analytics.space.alignment import align
 from lineagraph.analytics.space.averaging import trim_template
-from lineagraph.analytics.space.contacts import infer_contacts
+from lineagraph.analytics.space.contact_changes import changed_contacts
+from lineagraph.analytics.space.contacts import contact_table, infer_contacts
 from lineagraph.model.names import path_of
 from lineagraph.workflows.sections import gene_sections
 from tests.space.embryos import read_tracks
@@ -76,6 +77,25 @@ def test_ms_touches_its_notch_targets_across_li2019(data, graph):
     print(f"li2019: support of the contacts of MS {support.to_dict()}")
     assert min(support["ABalp"], support["ABara"]) > 0.9
     assert support["ABala"] < 0.1
+
+
+def test_a_wild_type_has_few_changed_contacts_and_pop_1_rnai_many(data):
+    def contacts(file, **calibration):
+        tracks = read_tracks(file, **calibration)
+        tracks = tracks.only(tracks.stages[tracks.step] <= 100)
+        table = contact_table(tracks, infer_contacts(tracks, 0.85).touches)
+        path, other = (table[end].str.split("/").str[-1].map(path_of) for end in ("start", "end"))
+        return table.assign(path=path, other_path=other, frames=table["frames"].map(len))
+
+    files = sorted((data / "embryos" / "li2019").iterdir())[:11]
+    wild_type, *controls = (contacts(file, microns_per_pixel=0.2, microns_per_plane=1.0) for file in files)
+    file = data / "embryos" / "acetree" / "CD20120621_end-3_pop-1i_L2.csv"
+    mutant = contacts(file, microns_per_pixel=0.08651, microns_per_plane=0.5)
+    rules = {"usual": 0.9, "rare": 0.1, "min_wall": 0.05, "min_frames": 3}
+    normal, changed = (changed_contacts(own, controls, **rules) for own in (wild_type, mutant))
+    print(f"changed contacts up to 100 cells: {len(normal)} in a wild type, {len(changed)} under pop-1 RNAi")
+    assert len(normal) < 0.005 * len(wild_type)
+    assert len(changed) > 0.03 * len(mutant)
 
 
 def test_inferred_contacts_agree_with_segmented_membranes(data):

@@ -1,5 +1,7 @@
 """All spatial analyses of one small simulated screen, in which the truth is known."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,7 +82,9 @@ def test_the_export_is_the_aligners_table(screen, tmp_path):
     assert first["z"]["EMS"] < 0 < first["z"]["ABp"]
 
 
-def test_neighbors_at_a_stage_and_between_sublineages(screen):
+def test_neighbors_at_a_stage_and_between_sublineages(screen, caplog):
+    assert screen.cell_neighbors("P2", 50).empty
+    assert "P2 has contacts from 4 to" in caplog.text
     assert screen.cell_neighbors("p2", 4)[["neighbor", "support"]].to_numpy().tolist() == [["ABp", 1], ["EMS", 1]]
     assert screen.embryo_neighbors("SIM002", "ABa", 4)["neighbor"].tolist() == ["ABp", "EMS"]
     every, between = screen.canonical_contacts(), screen.sublineage_contacts("MS", "ABa")
@@ -96,11 +100,14 @@ def test_the_mutant_gains_and_loses_contacts_around_its_defect(screen):
     touched = {frozenset(pair) for pair in screen.read(
         "MATCH (a:Cell {embryo: $embryo})-[:CONTACTS]->(b) RETURN a.name, b.name", {"embryo": MUTANT}
     ).to_numpy()}  # fmt: skip
-    for change, cell, other, _ in changes.to_numpy():
+    for change, cell, other, *_ in changes.to_numpy():
         assert (frozenset((cell, other)) in touched) == (change == "gained")
     cells = pd.concat([changes["cell"], changes["other"]])
     assert cells.value_counts().index[0].startswith("MS")
-    assert screen.contact_changes("SIM001").empty
+    assert set(changes["controls"]) <= {2, 3, 4}
+    normal = screen.contact_changes("SIM001")
+    assert normal["controls"].le(3).all()  # it is not its own control
+    assert 3 * len(normal) < len(changes)
 
 
 def test_expression_is_called_where_it_was_planted_and_mutants_are_not_pooled(screen):
@@ -227,4 +234,32 @@ def test_a_movie_that_ends_early_has_not_lost_the_contacts_that_come_later(scree
     later = usual[usual[["cell", "other"]].isin(set(own["a"])).all(axis=1) & (usual["first_stage"] >= own["s"].max())]
     lacking = set(map(frozenset, later[["cell", "other"]].to_numpy())) - set(map(frozenset, own[["a", "b"]].to_numpy()))
     assert lacking
-    assert lacking.isdisjoint(map(frozenset, screen.contact_changes("short")[["cell", "other"]].to_numpy()))
+    with pytest.raises(UsageError, match="no controls with inferred contacts"):
+        screen.contact_changes("short")
+    changes = screen.contact_changes("short", controls="simulated")
+    assert lacking.isdisjoint(map(frozenset, changes[["cell", "other"]].to_numpy()))
+
+
+def test_an_embryo_is_judged_by_the_controls_of_its_own_data_set(screen, sheet, caplog):
+    """Another lab's embryos are so flattened that by the screen's controls all of them would be abnormal."""
+
+    def load(number, condition, microns_per_plane=0.4):
+        file = shutil.copy(sheet.parent / "embryos" / f"SIM00{number}.csv", sheet.parent / f"{condition}{number}.csv")
+        calibration = {"minutes_per_frame": 1.25, "microns_per_pixel": 0.1, "microns_per_plane": microns_per_plane}
+        screen.load_embryos(file, dataset="flat", condition=condition, curated_until=45, **calibration)
+
+    def displaced():
+        return screen.analyze_reference(template="SIM004").set_index("embryo")["displaced"]["mock1"]
+
+    load(1, "mock")
+    assert displaced() > 0
+    assert "flat has under 3 controls" in caplog.text
+    for number in (1, 2, 4):
+        load(number, "WT")
+    assert displaced() == 0
+    screen.analyze_contacts()
+    assert screen.contact_changes("mock1").empty
+    assert len(screen.contact_changes("mock1", controls="simulated")) > 0
+    load(1, "mock", microns_per_plane=1)
+    screen.embryo_neighbors("mock1", "MS")
+    assert "contacts of mock1 are stale" in caplog.text

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -57,7 +58,7 @@ def analyze_reference(
 
     embryos = with_positions(pd.concat([embryos_to_analyze(store, dataset), named]).drop_duplicates("embryo"))
     is_control = embryos["control"].to_numpy(dtype=bool)
-    controls, others = embryos["embryo"][is_control].tolist(), embryos["embryo"][~is_control].tolist()
+    controls = embryos["embryo"][is_control].tolist()
     if not controls:
         raise UsageError(
             "Only controls shape the reference, and no control has positions. Load wild types, or set `control` to "
@@ -65,15 +66,22 @@ def analyze_reference(
         )
     model = _template(store, [template] if template else _furthest_traced(store, controls, last_stage), last_stage)
 
+    dataset_of = dict(embryos[["embryo", "dataset"]].to_numpy().tolist())
+    others_by_dataset = embryos[~is_control].groupby("dataset")["embryo"].agg(list).to_dict()
     average, fits = Average(model), []
+    own_averages: dict[str, Average] = defaultdict(partial(Average, model))
     for alignment in each_embryo(store, controls, partial(align, model), "Aligning controls", scheduler):
         average.add(alignment)
+        if dataset_of[alignment.embryo] in others_by_dataset:
+            own_averages[dataset_of[alignment.embryo]].add(alignment)
         fits.append(_fit(model, alignment, control=True))
     reference, has_axes = average.reference()
     defects = []
-    for fit, displaced in each_embryo(store, others, partial(_compare, model, reference), "Aligning others", scheduler):
-        fits.append(fit)
-        defects.append(displaced)
+    for name, others in others_by_dataset.items():
+        compare = partial(_compare, model, _normal(str(name), own_averages[str(name)].reference()[0], reference))
+        for fit, displaced in each_embryo(store, others, compare, f"Aligning the others of {name}", scheduler):
+            fits.append(fit)
+            defects.append(displaced)
 
     table = pd.DataFrame(fits).astype(dict.fromkeys(("first_stage", "last_stage", "displaced"), "Int64"))
     displacements = [Edges("Cell", "DISPLACED", "CanonicalCell", pd.concat(defects))] if defects else []
@@ -84,7 +92,7 @@ def analyze_reference(
         *displacements,
         summary={"template": model.embryo, "layout": reference.layout},
     )
-    _report(table, reference, used, has_axes, bool(others))
+    _report(table, reference, used, has_axes, bool(others_by_dataset))
     return ask(store, "alignments", result=result)
 
 
@@ -119,6 +127,20 @@ def _template(store: Store, candidates: list[str], last_stage: int) -> Tracks:
     # A lineage that is traced far in one part alone ends with many cells, but never has them at once.
     most = max(min(tracks.stages[-1], last_stage) for tracks in trimmed)
     return most_typical([tracks for tracks in trimmed if tracks.stages[-1] >= _NEARLY * most])
+
+
+def _normal(dataset: str, own: Reference, pooled: Reference) -> Reference:
+    """What a data set's embryos are judged by. Labs mount embryos differently, which would pass for defects."""
+    if own.embryos.max() >= FEWEST_CONTROLS:
+        return own
+    if pooled.embryos.max() >= FEWEST_CONTROLS:
+        log.warning(
+            "The data set %s has under %d controls, so its position defects are against all data sets' controls. "
+            "Differences in mounting or calibration may pass for defects.",
+            dataset,
+            FEWEST_CONTROLS,
+        )
+    return pooled
 
 
 def _compare(template: Tracks, reference: Reference, tracks: Tracks) -> tuple[dict[str, Any], pd.DataFrame]:

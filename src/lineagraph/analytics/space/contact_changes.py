@@ -1,0 +1,86 @@
+"""The contacts that one embryo gains or loses against its controls."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lineagraph.model.lineages import Floats, Indices
+
+_PAIR = ["cell", "other"]
+
+
+@dataclass(frozen=True)
+class _Movie:
+    """`pairs` has a row a contact. `starts` and `ends` tell when each cell, by its code, has any contact."""
+
+    pairs: pd.DataFrame
+    starts: "pd.Series[float]"
+    ends: "pd.Series[float]"
+
+    def minutes_together(self, cell: Indices, other: Indices) -> Floats:
+        """How long both cells were watched at once: 0 if never, and NaN if one was not traced."""
+        start = np.maximum(*(self.starts.reindex(end).to_numpy() for end in (cell, other)))
+        end = np.minimum(*(self.ends.reindex(end).to_numpy() for end in (cell, other)))
+        return np.asarray((end - start).clip(min=0))
+
+
+def changed_contacts(
+    own: pd.DataFrame, controls: Iterable[pd.DataFrame], *, usual: float, rare: float, min_wall: float, min_frames: int
+) -> pd.DataFrame:
+    """The columns change, path, other_path, support, controls and wall, from one table of contacts an embryo.
+
+    The tables have path, other_path, area, first_time, last_time, and the number of frames. A contact's `wall` is its
+    share of all walls of the smaller cell, averaged over the time that both cells exist. It is firm with `min_wall`
+    and `min_frames`. Small or brief contacts differ between any two wild types, so only firm ones count as changes:
+
+    - gained: firm here, and seen at all in `rare` of the controls or fewer;
+    - lost: firm in `usual` of the controls or more, and never seen here, though the two cells were watched together
+      for half as long as there.
+
+    The shares count the controls in which both cells were traced, and those must be half of all controls or more.
+    """
+    codes: dict[str, int] = {}
+    embryo, *others = (_movie(table, codes, min_wall, min_frames) for tables in ([own], controls) for table in tables)
+    theirs = pd.concat([movie.pairs for movie in others]).groupby(_PAIR)
+    pairs = theirs.agg(
+        shown=("firm", "size"), firm_in=("firm", "sum"), usual_wall=("wall", "median"), due=("together", "median")
+    )
+    pairs = pairs.reset_index().merge(embryo.pairs, on=_PAIR, how="outer").fillna({"shown": 0, "firm_in": 0})
+    cell, other = (pairs[end].to_numpy(dtype=np.intp) for end in _PAIR)
+    traced = np.sum([np.isfinite(movie.minutes_together(cell, other)) for movie in others], axis=0)
+    support, firm_support = (pairs[count] / traced.clip(min=1) for count in ("shown", "firm_in"))
+
+    gained = pairs["firm"].eq(True) & (support <= rare)
+    lost = pairs["wall"].isna() & (firm_support >= usual) & (2 * embryo.minutes_together(cell, other) >= pairs["due"])
+    paths = np.array(list(codes), dtype=object)
+    changes = pd.DataFrame(
+        {
+            "change": np.where(gained, "gained", "lost"),
+            "path": np.minimum(paths[cell], paths[other]),
+            "other_path": np.maximum(paths[cell], paths[other]),
+            "support": support,
+            "controls": traced,
+            "wall": pairs["wall"].fillna(pairs["usual_wall"]).round(3),
+        }
+    )
+    return changes[(gained | lost) & (2 * traced >= len(others))]
+
+
+def _movie(table: pd.DataFrame, codes: dict[str, int], min_wall: float, min_frames: int) -> _Movie:
+    ends, paths = pd.factorize(table[["path", "other_path"]].to_numpy(dtype=object).ravel())
+    own_codes = np.array([codes.setdefault(path, len(codes)) for path in paths], dtype=np.intp)
+    cell, other = np.sort(own_codes[ends].reshape(-1, 2), axis=1).T
+    frames, first, last, area = table[["frames", "first_time", "last_time", "area"]].to_numpy(float, na_value=np.nan).T
+    # Measured contacts may skip frames, and may have no areas, in which case all walls count alike.
+    interval = np.median(((last - first) / (frames - 1).clip(min=1))[frames > 1]) if (frames > 1).any() else 1.0
+    walls = frames * (area if np.isfinite(area).all() else 1)
+    rows = pd.DataFrame({"start": first, "end": last + interval, "walls": walls})
+    cells = pd.concat([rows, rows]).groupby(np.concatenate([cell, other]))
+    movie = _Movie(pd.DataFrame({"cell": cell, "other": other}), cells["start"].min(), cells["end"].max())
+    surface = cells["walls"].sum() / (movie.ends - movie.starts)
+    together = movie.minutes_together(cell, other)
+    wall = walls / together / np.minimum(*(surface.loc[end].to_numpy() for end in (cell, other))).clip(min=1e-9)
+    pairs = movie.pairs.assign(together=together, wall=wall, firm=(wall >= min_wall) & (frames >= min_frames))
+    return _Movie(pairs, movie.starts, movie.ends)
