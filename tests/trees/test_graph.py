@@ -276,8 +276,48 @@ def test_a_refusal_names_its_cause_and_writes_nothing(graph, tmp_path, monkeypat
     assert snapshot(graph) == before
 
 
-def test_too_many_samples_are_refused_with_the_memory_that_they_need(graph, tmp_path):
+def test_samples_too_many_for_quartets_are_refused_and_neighbor_joining_takes_them(graph, tmp_path, monkeypatch, said):
     rows = {f"s{number}": f"{number:09b}" for number in range(301)}
     graph.load_matrix(write_fasta(tmp_path / "many.fa", rows), collection="many")
-    with pytest.raises(UsageError, match=r"301 samples .* limit of 300: .* 2\.0 GB"):
+    monkeypatch.setattr(memory, "installed_bytes", lambda: 10**9)
+    with pytest.raises(UsageError, match=r"301 samples needs 2\.0 GB .* --method nj"):
         graph.analyze_tree()
+    leaves = graph.analyze_tree(method="nj")
+    assert set(leaves["sample"]) == set(rows) and leaves["satisfied"].isna().all()
+    assert "no quartet support" in said.text and "(rogue) samples" not in said.text
+    assert len(twins.read_newick(graph.tree_newick()).leaf_nodes()) == 301
+    apart = graph.compare_trees("many nj", "many nj").iloc[0]
+    assert apart["robinson_foulds"] == 0 and np.isnan(apart["quartet_distance"])
+
+
+def test_removing_peaks_leaves_the_graph_as_it_was_before_their_load(graph, tmp_path):
+    before = {label: count(graph, f"(:{label})") for label in ("PeakSet", "CellType", "Source", "Matrix", "Clade")}
+    for name, sites in {"a": [1, 2], "b": [1, 3], "c": [4, 5], "d": [4, 6], "e": [4, 7]}.items():
+        write_bed(tmp_path / f"{name}.bed", sites)
+    (tmp_path / "sheet.csv").write_text("file,donor\n" + "".join(f"{name}.bed,7\n" for name in "abcde"))
+    graph.load_peaks(sheet=tmp_path / "sheet.csv", mark="oops", collection="wrong")
+    graph.load_matrix(write_fasta(tmp_path / "oops.fa", {"a": "01", "b": "10"}), collection="other")
+    graph.analyze_tree("oops", collection="wrong", method="nj", exclude=["e"])
+    for name, message in [
+        ("oops", "Give one of other/oops, wrong/oops"),
+        ("wrong/ops", "Did you mean wrong/oops"),
+        ("other/a/oops/1", "a row of the matrix other/oops"),
+        ("wrong/a/oops/1", "the tree 'oops nj .*--force"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            graph.remove(peaks=name)
+    assert graph.remove(peaks="wrong/e/oops/1").to_numpy().tolist() == [["peak set", "wrong/e/oops/1"]]
+    assert graph.trees()["stale"].iloc[0]
+    assert len(graph.remove(peaks="other/oops")) == 2
+    assert graph.remove(peaks="wrong", force=True)["removed"].tolist() == ["run", *["peak set"] * 4]
+    assert {label: count(graph, f"(:{label})") for label in before} == before
+
+
+@pytest.mark.parametrize("change", ["SET p.doubt = true", "SET p:Doubted", "CREATE (p)-[:LIKE]->(p)"])
+def test_what_curators_added_to_peaks_goes_only_by_force_and_their_cell_type_stays(graph, tmp_path, change):
+    graph.load_peaks(write_bed(tmp_path / "a.bed", [1]), mark="curated", collection="curated")
+    graph.query(f"MATCH (t:CellType {{key: 'curated/a'}})-[:HAS_PEAKS]->(p) SET t.seen = true {change}", write=True)
+    with pytest.raises(UsageError, match="curators added to curated/a/curated/1"):
+        graph.remove(peaks="curated")
+    graph.remove(peaks="curated", force=True)
+    assert graph.peak_sets("curated").empty and count(graph, "(:CellType {key: 'curated/a', seen: true})") == 1

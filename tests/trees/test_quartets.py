@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+from math import comb
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.patterns import PatternCounter, quartets_between
 from lineagraph.analytics.trees.quartet_likelihood import quartet_likelihoods
 from lineagraph.analytics.trees.quartets import (
+    FULL_WEIGHT,
     Quartets,
     agreement,
     branch_support,
@@ -176,3 +178,10 @@ def test_support_and_agreement_count_decided_quartets():
     quartets = Quartets(5, np.array([1, 0, 0, 0, 0], dtype=np.uint8), np.array([9, 1, 0, 1, 1], dtype=np.uint8))
     np.testing.assert_array_equal(branch_support(quartets, tree), [np.nan, np.nan, 0.5, np.nan, 1, np.nan, np.nan])
     np.testing.assert_array_equal(agreement(quartets, own), [[2, 2, 3, 2, 3], [3, 3, 4, 3, 3]])
+
+
+def test_the_weight_on_four_large_groups_does_not_overflow():
+    size = 81
+    topologies, weights = (np.broadcast_to(np.uint8(value), comb(4 * size, 4)) for value in (0, FULL_WEIGHT))
+    summed = tally(Quartets(4 * size, topologies, weights), np.eye(4, dtype=bool).repeat(size, axis=1))
+    assert summed.totals.item() == summed.together[0, 1] == FULL_WEIGHT * size**4 > 2**32

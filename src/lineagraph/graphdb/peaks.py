@@ -10,15 +10,17 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb import bulk
+from lineagraph.graphdb.cells import OUR_EDGE
 from lineagraph.graphdb.engine import Transaction
 from lineagraph.graphdb.sources import set_sources
 from lineagraph.graphdb.staleness import mark_changed
 from lineagraph.model.embryos import SourceFile
 from lineagraph.model.errors import InputError
-from lineagraph.model.trees import Matrix, Peaks, Sample
+from lineagraph.model.trees import PEAK_SET_PROPERTIES, Matrix, Peaks, Sample
 
 Status = Literal["added", "updated", "unchanged"]
 
+_IDENTITY = ("collection", "mark", "replicate", "assembly")
 _IN_COLLECTION = """
 MATCH (p:PeakSet) WHERE p.collection = $collection
 RETURN p.id AS id, p.mark AS mark, p.assembly AS assembly, p.file AS file, p.fingerprint AS fingerprint,
@@ -70,8 +72,7 @@ def write_matrix(
         for row in matrix.states
     ]
     for id in sorted(set(earlier["id"]).difference(map(peak_set_id, samples))):
-        set_sources(tx, "PeakSet", id, [], "matrix")
-        tx.run("MATCH (p:PeakSet {id: $id}) DETACH DELETE p", {"id": id})
+        _delete_set(tx, id)
     node = {"id": f"{first.collection}/{first.mark}", "columns": matrix.states.shape[1], "features": matrix.features}
     bulk.merge_nodes(tx, "Matrix", [node])
     _write_sets(tx, samples, rows, source, "matrix")
@@ -123,7 +124,7 @@ def _write_sets(
         # A blank leaves what another file or a curator has said of the cell type.
         known = {name: value for name in ("group", "description") if (value := getattr(sample, name))}
         cell_types.append({"key": key, "id": sample.cell_type, "collection": sample.collection, **known})
-        identity = {name: getattr(sample, name) for name in ("collection", "mark", "replicate", "assembly")}
+        identity = {name: getattr(sample, name) for name in _IDENTITY}
         peak_sets.append({**content, **identity, "id": id, "file": source.file})
         links.append({"start": key, "end": id})
     bulk.merge_nodes(tx, "CellType", cell_types)
@@ -132,3 +133,40 @@ def _write_sets(
     for link in links:
         set_sources(tx, "PeakSet", link["end"], [source], kind)
     mark_changed(tx, ("peaks", samples[0].collection, samples[0].mark))
+
+
+def curated_peak_sets(tx: Transaction, ids: Sequence[str]) -> list[str]:
+    """Those of the peak sets that have a label, property or edge that lineagraph did not write."""
+    found = tx.run(
+        f"""
+        UNWIND $ids AS id MATCH (p:PeakSet {{id: id}})
+        WHERE size(labels(p)) > 1
+           OR any(name IN keys(p) WHERE NOT name IN $ours AND NOT name IN coalesce(p.sheet_columns, []))
+           OR EXISTS {{ MATCH (p)-[r]-() WHERE NOT {OUR_EDGE} AND NOT type(r) IN ['HAS_PEAKS', 'LOADED_FROM'] }}
+        RETURN p.id AS id ORDER BY id
+        """,
+        {"ids": list(ids), "ours": [*PEAK_SET_PROPERTIES, *_IDENTITY, "file"]},
+    )
+    return found["id"].tolist()
+
+
+def delete_peak_sets(tx: Transaction, sets: pd.DataFrame) -> None:
+    """Delete rows of the `peak_sets` query, and their cell types unless something else was added to them."""
+    for id in sets["peak_set"]:
+        _delete_set(tx, id)
+    for collection, mark in sets[["collection", "mark"]].drop_duplicates().to_numpy():
+        tx.run("MATCH (m:Matrix {id: $id}) DETACH DELETE m", {"id": f"{collection}/{mark}"})
+        mark_changed(tx, ("peaks", collection, mark))
+    tx.run(
+        """
+        UNWIND $keys AS key MATCH (t:CellType {key: key})
+        WHERE NOT (t)--() AND size(labels(t)) = 1 AND all(name IN keys(t) WHERE name IN $ours)
+        DELETE t
+        """,
+        {"keys": sorted(set(sets["cell_type_key"])), "ours": ["key", "id", "collection", "group", "description"]},
+    )
+
+
+def _delete_set(tx: Transaction, id: str) -> None:
+    set_sources(tx, "PeakSet", id, [], "peaks")
+    tx.run("MATCH (p:PeakSet {id: $id}) DETACH DELETE p", {"id": id})

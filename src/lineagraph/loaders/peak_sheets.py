@@ -9,7 +9,7 @@ from lineagraph.loaders import files
 from lineagraph.loaders.sheets import SampleSheet
 from lineagraph.model.embryos import Scalar
 from lineagraph.model.errors import InputError
-from lineagraph.model.trees import DEFAULT_COLLECTION, Sample
+from lineagraph.model.trees import DEFAULT_COLLECTION, PEAK_SET_PROPERTIES, Sample
 
 _SUFFIXES = (".bed", ".narrowpeak", ".broadpeak", ".gappedpeak")
 _MARK = re.compile(r"(?<![a-z0-9])(H(?:2A|2B|3|4)K\d+)(me[123]|ac|ub1?)(?![a-z0-9])", re.IGNORECASE)
@@ -23,10 +23,7 @@ _ASSEMBLIES = {
     "wbcel235": "ce11",
 }
 _OTHER_HEADERS = {"cell_type": ("celltype", "sample"), "assembly": ("genome",), "replicate": ("rep",)}
-_BUILT_IN = (
-    *("id", "peaks", "chromosomes", "chromosome_peaks", "starts", "ends", "strengths", "states"),
-    *("fingerprint", "sheet_columns", "run", "result"),
-)
+_BUILT_IN = (*PEAK_SET_PROPERTIES, "run", "result")
 
 
 @dataclass(frozen=True)

@@ -14,16 +14,31 @@ if TYPE_CHECKING:
 TreeMethod = Literal["mlqa", "iqa", "ml", "nj"]
 SampleAxis = Literal["rows", "columns"]
 
-TREE_SAMPLES = 300
+LIKELIHOOD_SAMPLES = 1000  # a column's likelihood over more leaves would leave the range of a float
+JUDGED_SAMPLES = 300  # neighbor joining needs quartets only to judge its tree, and goes without them above this
 MATRIX_SAMPLES = 10_000
 PEAKS_PER_FILE = 1_000_000
 POSITION = 2**32
 DEFAULT_COLLECTION = "samples"
+# What a load writes on a PeakSet, besides its file and the columns of its sheet.
+PEAK_SET_PROPERTIES = (
+    *("id", "peaks", "chromosomes", "chromosome_peaks", "starts", "ends", "strengths", "states"),
+    *("fingerprint", "sheet_columns"),
+)
 
 
-def tree_memory(samples: int, columns: int) -> int:
-    """The bytes that inferring a tree holds at most: for the quartets, and for the copies of the matrix."""
-    return 6 * comb(samples, 4) + (5 * samples + 50) * columns
+def uses_quartets(method: TreeMethod, samples: int) -> bool:
+    return method != "nj" or samples <= JUDGED_SAMPLES
+
+
+def quartet_memory(samples: int) -> int:
+    """The bytes that work on all quartets holds at most."""
+    return 6 * comb(samples, 4)
+
+
+def matrix_memory(samples: int, columns: int) -> int:
+    """The bytes of a matrix's working copies, and of the tables over pairs of samples."""
+    return (5 * samples + 50) * columns + 100 * samples**2
 
 
 @dataclass(frozen=True)

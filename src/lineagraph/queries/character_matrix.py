@@ -14,7 +14,7 @@ from lineagraph.analytics.trees.arrays import Bools, Ints
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.memory import require_memory
-from lineagraph.model.trees import Peaks, tree_memory
+from lineagraph.model.trees import Peaks, matrix_memory
 from lineagraph.queries.catalog import ask
 
 log = logging.getLogger(__name__)
@@ -89,7 +89,7 @@ def _from_peaks(
         spans = regions.window_spans(layout, window, empty_too=as_published)
         columns = int((spans[1] - spans[0]).sum()) // window
         job = f"A tree of {len(samples)} samples by {columns:,} windows"
-        require_memory(tree_memory(len(samples), columns), job, "Give a larger --window.")
+        require_memory(matrix_memory(len(samples), columns), job, "Give a larger --window.")
         found = regions.window_regions(layout, window, spans)
     locate = partial(regions.locate, layout.chromosomes)
     return MarkMatrix(mark, found.states, lambda columns: locate(found.starts[columns], found.ends[columns]), notes)

@@ -10,7 +10,9 @@ import pandas as pd
 from lineagraph.analytics.trees import evaluation
 from lineagraph.analytics.trees.arrays import Bools
 from lineagraph.graphdb.store import Store
+from lineagraph.model import memory
 from lineagraph.model.errors import UsageError
+from lineagraph.model.trees import quartet_memory
 from lineagraph.queries.catalog import ask, named_query
 from lineagraph.queries.character_matrix import MarkMatrix, pull_matrices
 from lineagraph.queries.lookup import require_result, unknown
@@ -128,7 +130,11 @@ def compare_trees(store: Store, result: str, other: str) -> pd.DataFrame:
     if len(shared) < 4:
         raise UsageError(f"The two trees share {len(shared)} samples, and a comparison needs four.")
     first, second = (_sides(tree, shared) for tree in both)
-    splits, quartets = evaluation.robinson_foulds(first, second), evaluation.quartet_distance(first, second)
+    splits, quartets = evaluation.robinson_foulds(first, second), np.nan
+    if (needed := quartet_memory(len(shared))) <= memory.installed_bytes():
+        quartets = evaluation.quartet_distance(first, second)
+    else:
+        log.warning("The quartet distance is left blank, as it needs %s GB of memory.", f"{needed / 1e9:,.1f}")
     distances = {
         "samples": len(shared),
         "robinson_foulds": splits,

@@ -1,4 +1,4 @@
-"""`remove`: embryos, data sets and results taken out of the graph."""
+"""`remove`: embryos, data sets, results and other loaded data taken out of the graph."""
 
 import logging
 from functools import partial
@@ -15,6 +15,7 @@ from lineagraph.queries.catalog import ask
 from lineagraph.queries.lookup import unknown
 from lineagraph.workflows.progress import track
 from lineagraph.workflows.remove_annotation import remove_annotation
+from lineagraph.workflows.remove_peaks import remove_peaks
 
 log = logging.getLogger(__name__)
 
@@ -26,15 +27,17 @@ def remove(
     run: str | None = None,
     result: str | None = None,
     annotation: str | None = None,
+    peaks: str | None = None,
     force: bool = False,
 ) -> pd.DataFrame:
-    """Remove embryos, a data set's embryos, results or an annotation, and return a row for each thing removed.
+    """Remove embryos, a data set's embryos, results, an annotation or peaks, and return a row for each thing removed.
 
     `run` is a run's id or an analysis's name; `result` narrows the latter. An embryo to which curators
-    added something is removed only with `force`. Each embryo goes in one transaction.
+    added something is removed only with `force`. Each embryo goes in one transaction. `peaks` is a peak set, a mark
+    or matrix, or a collection; if trees were built from it, they go too, and that also needs `force`.
     """
-    if not embryos and dataset is None and run is None and annotation is None:
-        raise UsageError("Name embryos to remove, or give --dataset, --run or --annotation.")
+    if not embryos and dataset is None and run is None and annotation is None and peaks is None:
+        raise UsageError("Name embryos to remove, or give --dataset, --run, --annotation or --peaks.")
     doomed = _embryos(store, embryos, dataset)
     runs = _runs(store, run, result) if run is not None else None
     if not force:
@@ -45,6 +48,8 @@ def remove(
     if runs is not None:
         store.write(partial(_delete_runs, runs=runs))
         removed += [("run", id) for id in runs["id"]]
+    if peaks is not None:
+        removed += remove_peaks(store, peaks, force=force).itertuples(index=False, name=None)
     for embryo in track(doomed, "Removing embryos", len(doomed)):
         store.write(partial(delete_embryo, embryo=embryo))
         removed.append(("embryo", embryo))

@@ -18,7 +18,15 @@ from lineagraph.graphdb.runs import Run, result_name
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.memory import require_memory
-from lineagraph.model.trees import POSITION, TREE_SAMPLES, TreeMethod, tree_memory
+from lineagraph.model.trees import (
+    JUDGED_SAMPLES,
+    LIKELIHOOD_SAMPLES,
+    POSITION,
+    TreeMethod,
+    matrix_memory,
+    quartet_memory,
+    uses_quartets,
+)
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.character_matrix import pull_matrices
 from lineagraph.queries.tree_samples import choose_leaves, choose_subject, named_samples
@@ -33,8 +41,6 @@ if TYPE_CHECKING:
     from lineagraph.analytics.trees.inference import Inference
 
 log = logging.getLogger(__name__)
-
-_FEWER = "Choose fewer samples with --only, --exclude or --replicate."
 
 
 def analyze_tree(
@@ -86,14 +92,14 @@ def analyze_tree(
 
     leaves = choose_leaves(ask(store, "peak_sets", mark=None), subject, None if replicate is None else str(replicate))
     leaves = leaves[(named_samples(leaves, only) | (not only)) & ~named_samples(leaves, exclude)].reset_index(drop=True)
-    _check_count(leaves)
+    _check_count(leaves, method)
     outside = named_samples(leaves, outgroup).to_numpy() if outgroup else None
     if outside is not None and outside.all():
         raise UsageError("--outgroup names every sample. Name fewer.")
 
     with ExitStack() as open_files:
         draft = None if newick is None else open_files.enter_context(replacing(newick))
-        states = _states(store, leaves, window, as_published)
+        states = _states(store, leaves, method, window, as_published)
         inference = _infer(states, method, as_published, scheduler)
         branches = _hang(inference, outside)
         leaves = leaves.assign(satisfied=inference.leaf_satisfied, rogue=rogues(inference.leaf_satisfied))
@@ -115,33 +121,35 @@ def analyze_tree(
         run.publish(*clade_outputs(result, branches, inference.support, leaves), summary=summary)
         if draft is not None:
             draft.write_text(tree_newick(store, result), encoding="utf-8")
-    _report(store, result, leaves, states.shape[1], inference.satisfied)
+    _report(store, result, method, leaves, states.shape[1], inference.satisfied)
     in_order = [branch.child for branch in branches if branch.child < len(leaves)]
     return leaves.loc[in_order, ["sample", "group", "satisfied", "rogue"]].reset_index(drop=True)
 
 
-def _check_count(leaves: pd.DataFrame) -> None:
+def _check_count(leaves: pd.DataFrame, method: TreeMethod) -> None:
     if len(leaves) < 4:
         have = f"{len(leaves)} ({', '.join(leaves['sample'])})" if len(leaves) else "none"
         raise UsageError(
             f"A tree needs four samples or more, and there are {have}. Run `lineagraph load peaks` with more."
         )
-    if len(leaves) > TREE_SAMPLES:
-        raise UsageError(
-            f"{len(leaves):,} samples are more than the limit of {TREE_SAMPLES}: their quartets would need "
-            f"{tree_memory(len(leaves), 0) / 1e9:,.1f} GB of memory. {_FEWER}"
-        )
-    require_memory(tree_memory(len(leaves), 0), f"A tree of {len(leaves)} samples", _FEWER)
+    _check_size(method, len(leaves))
 
 
-def _states(store: Store, leaves: pd.DataFrame, window: int | None, as_published: bool) -> Bools:
+def _check_size(method: TreeMethod, samples: int, columns: int = 0) -> None:
+    job = f"A tree of {samples:,} samples" + (f" by {columns:,} characters" if columns else "")
+    remedy = "Choose fewer samples with --only, --exclude or --replicate"
+    remedy += "." if uses_quartets("nj", samples) or method == "nj" else ", or use --method nj."
+    needed = matrix_memory(samples, columns) + (quartet_memory(samples) if uses_quartets(method, samples) else 0)
+    require_memory(needed, job, remedy)
+    if method != "nj" and samples > LIKELIHOOD_SAMPLES:
+        raise UsageError(f"{job} is past the limit of {LIKELIHOOD_SAMPLES:,} for --method {method}. {remedy}")
+
+
+def _states(store: Store, leaves: pd.DataFrame, method: TreeMethod, window: int | None, as_published: bool) -> Bools:
     matrices = pull_matrices(store, leaves, window=window, as_published=as_published)
     for note in (note for matrix in matrices for note in matrix.notes):
         log.info("%s", note)
-    columns = sum(matrix.states.shape[1] for matrix in matrices)
-    require_memory(
-        tree_memory(len(leaves), columns), f"A tree of {len(leaves)} samples by {columns:,} characters", _FEWER
-    )
+    _check_size(method, len(leaves), sum(matrix.states.shape[1] for matrix in matrices))
     states = np.hstack([matrix.states for matrix in matrices])
     alike = leaves["sample"].groupby(np.array([np.packbits(row).tobytes().hex() for row in states])).agg(list)
     if len(alike) == 1:
@@ -173,13 +181,17 @@ def _hang(inference: "Inference", outgroup: Bools | None) -> list[Branch]:
     return branches
 
 
-def _report(store: Store, result: str, leaves: pd.DataFrame, characters: int, satisfied: float) -> None:
+def _report(
+    store: Store, result: str, method: TreeMethod, leaves: pd.DataFrame, characters: int, satisfied: float
+) -> None:
     log.info("Wrote the tree %r: %d samples, %s characters.", result, len(leaves), f"{characters:,}")
-    if np.isnan(satisfied):
+    if not uses_quartets(method, len(leaves)):
+        log.info("Above %d samples, neighbor joining gets no quartet support, and no test for rogues.", JUDGED_SAMPLES)
+    elif np.isnan(satisfied):
         log.warning("No quartet favors any topology, so the order of the branches is arbitrary.")
     else:
         log.info("It satisfies %.1f%% of the quartets.", 100 * satisfied)
-    log.info("Unstable (rogue) samples: %s.", ", ".join(leaves.loc[leaves["rogue"], "sample"]) or "none")
+        log.info("Unstable (rogue) samples: %s.", ", ".join(leaves.loc[leaves["rogue"], "sample"]) or "none")
     groups = pure_clades(store, result).query("samples > 1").itertuples()
     if purity := ", ".join(f"{row.group} {row.largest} of {row.samples}" for row in groups):
         log.info("Largest pure clades: %s.", purity)

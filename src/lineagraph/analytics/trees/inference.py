@@ -19,14 +19,14 @@ from lineagraph.analytics.trees.quartets import (
 from lineagraph.analytics.trees.search import likeliest_tree, settle_branches
 from lineagraph.analytics.trees.substitution import MIN_SHARE, Model
 from lineagraph.analytics.trees.tree import Tree, least_squares_lengths, steps_between
-from lineagraph.model.trees import TreeMethod
+from lineagraph.model.trees import TreeMethod, uses_quartets
 
 _FIRM_SUPPORT = 0.95
 
 
 @dataclass(frozen=True)
 class Inference:
-    """`support` is by branch, and `leaf_satisfied` by leaf. Neighbor joining has no `fit`."""
+    """`support` is by branch, and `leaf_satisfied` by leaf; NaN without quartets. Neighbor joining has no `fit`."""
 
     tree: Tree
     support: Floats
@@ -53,7 +53,8 @@ def infer_tree(
     states = states[order] if as_published else states.compress(states.any(axis=0), axis=1)[order]
     differing = hamming_distances(states)
     if method == "nj":
-        return _describe(neighbor_joining(differing), closest_quartets(differing), None, order)
+        judges = closest_quartets(differing) if uses_quartets(method, len(states)) else None
+        return _describe(neighbor_joining(differing), judges, None, order)
 
     likelihood = Likelihood(Columns.of(states), not as_published, threads)
     first = fit_model(states, likelihood, differing)
@@ -84,10 +85,12 @@ def _with_rough_lengths(tree: Tree, model: Model, differing: Floats) -> Tree:
     return tree.with_lengths(np.maximum(lengths, 0.02 * lengths.mean()))
 
 
-def _describe(tree: Tree, quartets: Quartets, fit: Fit | None, order: Ints) -> Inference:
+def _describe(tree: Tree, quartets: Quartets | None, fit: Fit | None, order: Ints) -> Inference:
+    original = [*order.tolist(), *range(tree.leaves, len(tree.neighbors))]
+    renumbered = Tree(tree.leaves, [(original[one], original[other]) for one, other in tree.edges], tree.lengths)
+    if quartets is None:
+        return Inference(renumbered, np.full(len(tree.edges), np.nan), np.nan, np.full(tree.leaves, np.nan), fit)
     agreeing, decided = agreement(quartets, closest_quartets(steps_between(tree.sides)))
     with np.errstate(invalid="ignore"):
         overall, by_leaf = agreeing.sum() / decided.sum(), agreeing / decided
-    original = [*order.tolist(), *range(tree.leaves, len(tree.neighbors))]
-    renumbered = Tree(tree.leaves, [(original[one], original[other]) for one, other in tree.edges], tree.lengths)
     return Inference(renumbered, branch_support(quartets, tree), float(overall), by_leaf[np.argsort(order)], fit)

@@ -12,11 +12,10 @@ is (3 T - A - P - 1) / 8. So a taxon's gain is a row of a matrix, plus a running
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lineagraph.analytics.kernels import relaxed_kernel
 from lineagraph.analytics.trees.arrays import Bools, Ints
-from lineagraph.analytics.trees.quartets import Quartets, Tally, quartet_number, tally, votes
+from lineagraph.analytics.trees.quartets import Quartets, Tally, Totals, quartet_number, tally, votes
 from lineagraph.analytics.trees.tree import Tree
 
 _STARTS = 2
@@ -83,7 +82,7 @@ def _improve(weights: Tally, sides: Ints) -> tuple[tuple[int, int], Ints]:
             return best[:2]
 
 
-def _products(totals: NDArray[np.uint32], sides: Ints, taxon: int) -> Ints:
+def _products(totals: Totals, sides: Ints, taxon: int) -> Ints:
     """For each taxon, the sum of weight times P over the quartets that it shares with `taxon`."""
     sums = np.zeros(len(sides), dtype=np.int64)
     _sum_products(totals, sides, taxon, sums)
@@ -91,7 +90,7 @@ def _products(totals: NDArray[np.uint32], sides: Ints, taxon: int) -> Ints:
 
 
 @relaxed_kernel
-def _sum_products(totals: NDArray[np.uint32], sides: Ints, taxon: int, sums: Ints) -> None:
+def _sum_products(totals: Totals, sides: Ints, taxon: int, sums: Ints) -> None:
     for c in range(len(sides)):
         for b in range(c):
             if taxon != b and taxon != c:

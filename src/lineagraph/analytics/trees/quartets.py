@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from math import comb
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,12 @@ from lineagraph.analytics.trees.quartet_likelihood import quartet_likelihoods
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.tree import Tree
 
-FULL_WEIGHT = 100  # times the quartets on four groups of 75 samples, this still fits a tally's 32 bits
+FULL_WEIGHT = 100
 _CERTAIN_LEAD = 36.0
 _TIE = 1e-7  # log-likelihoods closer than this differ by rounding alone
 _BLOCKS, _SMALLEST_BLOCK, _BATCH = 256, 4096, 16384
+
+Totals = NDArray[np.unsignedinteger]
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Tally:
 
     together: Ints
     apart: Ints
-    totals: NDArray[np.uint32]
+    totals: Totals
 
 
 def quartet_blocks(leaves: int) -> list[range]:
@@ -90,8 +92,10 @@ def tally(quartets: Quartets, groups: Iterable[Bools], *, weighted: bool = True)
     """`groups` divide the leaves among them."""
     members = np.array(list(groups))
     together, held = np.zeros((2, len(members), len(members)), dtype=np.int64)
-    totals = np.zeros(comb(len(members), 4), dtype=np.uint32)
     cap = FULL_WEIGHT if weighted else 1
+    # Only a few large groups can overflow 32 bits, and only many small ones make the table large.
+    heaviest = cap * prod(sorted(members.sum(axis=1).tolist())[-4:])
+    totals: Totals = np.zeros(comb(len(members), 4), dtype=np.uint32 if heaviest < 2**32 else np.uint64)
     leaves, firsts = np.flatnonzero(members) % quartets.leaves, np.append(0, members.sum(axis=1).cumsum())
     _tally(quartets.topologies, quartets.weights, cap, leaves, firsts, together, held, totals)
     return Tally(together + together.T, held + held.T - together - together.T, totals)
@@ -155,7 +159,7 @@ def _tally(
     firsts: Ints,
     together: Ints,
     held: Ints,
-    totals: NDArray[np.uint32],
+    totals: Totals,
 ) -> None:
     """Group i is `leaves[firsts[i] : firsts[i + 1]]`. Only the quartets that count are visited."""
     place = 0

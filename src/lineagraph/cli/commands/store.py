@@ -35,10 +35,15 @@ def remove(
     annotation: Annotated[
         str | None, typer.Option(metavar="NAME", help="Remove a file of pathways, pairs or expression.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Remove what curators added to them, too.")] = False,
+    peaks: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Remove a peak set, a mark or matrix, or a collection.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also remove what curators added to them, and trees built from the peaks.")
+    ] = False,
     format: Format = "table",
 ) -> None:
-    """Remove embryos, a data set, results, or a loaded annotation."""
+    """Remove embryos, a data set, results, a loaded annotation, or peaks."""
     from lineagraph.workflows.remove import remove
 
     show(
@@ -49,6 +54,7 @@ def remove(
             run=run,
             result=result,
             annotation=annotation,
+            peaks=peaks,
             force=force,
         ),
         format,
