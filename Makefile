@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-neo4j test-install lint docs bench neo4j
+.PHONY: demo test test-neo4j test-install lint docs bench bench-large neo4j
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -40,3 +40,6 @@ docs: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks
+
+bench-large: $(INSTALLED)
+	$(BIN)/python -m benchmarks --large

@@ -6,7 +6,7 @@ from docs.generate import commands, pages
 from lineagraph.queries.catalog import named_queries
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 OTHER_NAMES = {
     "note_add": "add_note",
     "note_exclude": "exclude",
