@@ -1,6 +1,7 @@
 """The simulated screen that several benchmarks share, made once in a scratch folder."""
 
 import shutil
+from functools import cache
 
 from benchmarks.harness import run_lineagraph
 
@@ -16,8 +17,9 @@ def screen_sheet(scratch):
     return folder / "simulated.csv"
 
 
+@cache
 def load_screen(scratch):
-    """Load the screen anew, and return what that took."""
+    """Load the screen anew, once in a run, and return what that took."""
     draft, graph = scratch / "loading.db", scratch / "screen.db"
     shutil.rmtree(draft, ignore_errors=True)
     usage = run_lineagraph(draft, "load", "embryos", "--sheet", screen_sheet(scratch))
