@@ -38,7 +38,7 @@ def draw_sections(rows: Sequence[Sequence[Slide]], title: str, colors: Mapping[s
     width, heights = max(across for across, _ in reach), [up for _, up in reach]
     size = (
         len(rows[0]) * (2 * width * _INCHES_A_MICRON + 0.2) + 1.8,
-        2 * sum(heights) * _INCHES_A_MICRON + len(rows) * 0.8,
+        2 * sum(heights) * _INCHES_A_MICRON + len(rows) * 1.0,
     )
     figure = Figure(figsize=(max(size[0], 5), size[1] + 0.8))
     panels = figure.subplots(len(rows), len(rows[0]), squeeze=False, height_ratios=heights)

@@ -65,7 +65,7 @@ def changed_contacts(
             "wall": pairs["wall"].fillna(pairs["usual_wall"]).round(3),
         }
     )
-    return changes[(gained | lost) & (2 * traced >= len(others))]
+    return changes[np.asarray((gained | lost) & (2 * traced >= len(others)), dtype=bool)]
 
 
 def _movie(table: pd.DataFrame, codes: dict[str, int], min_wall: float, min_frames: int) -> _Movie:
