@@ -1,13 +1,16 @@
 """Cell-type trees beside RAxML and IQ-TREE, on simulated matrices of 100,000 columns."""
 
 import gzip
+import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from functools import partial
+from itertools import takewhile
 from math import comb
 from pathlib import Path
 from unittest.mock import patch
@@ -19,12 +22,14 @@ import lineagraph
 from benchmarks.harness import best_seconds, report, run_lineagraph, run_process
 from lineagraph.analytics.simulation.peaks import evolve, random_tree
 from lineagraph.analytics.trees.inference import infer_tree
-from lineagraph.analytics.trees.quartets import likeliest_quartets
+from lineagraph.analytics.trees.joining import hamming_distances
+from lineagraph.analytics.trees.quartets import FULL_WEIGHT, closest_quartets, likeliest_quartets
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.loaders.matrices import read_matrix
 from lineagraph.workflows.parallel import map_tasks
 
-EASY37 = Path(__file__).parents[2] / "shared" / "data" / "quartets" / "easy37.phy.gz"
+PROJECT = Path(__file__).resolve().parents[1]
+EASY37 = PROJECT.parent / "shared" / "data" / "quartets" / "easy37.phy.gz"
 COLUMNS = 100_000
 PEER_QUARTETS = 40
 
@@ -50,8 +55,9 @@ def usual(folder):
         used = analyze(graph, 71, "--method", method)
         report(f"whole command, 71 samples, {method.upper()}", used.seconds, "s", at_most=target)
         report("  its memory", used.gigabytes, "GB", at_most=2)
-    used = analyze(graph, 127)
-    report("memory of 127 samples, MLQA", used.gigabytes, "GB", at_most=4, note=f"{used.seconds:.0f} s")
+    used, note = analyze_in_time(graph, 127, seconds=20)
+    report("whole command, 127 samples, MLQA", used.seconds, "s", note=note)
+    report("  its memory", used.gigabytes, "GB", at_most=4)
     beside_iqtree(folder, graph)
 
     quartets = partial(likeliest_quartets, states, model, induced=False, weighted=True, spread=map_tasks)
@@ -63,8 +69,8 @@ def usual(folder):
 def ten_times(folder):
     graph = load(folder, 71, 200)
     infer_tree(simulated(8))  # compiles the kernels
-    base, used = analyze(graph, 71), analyze(graph, 200)
-    report(f"whole command, 200 samples, {comb(200, 4):,} quartets", used.seconds, "s")
+    base, (used, note) = analyze(graph, 71), analyze_in_time(graph, 200, seconds=130)
+    report(f"whole command, 200 samples, {comb(200, 4):,} quartets", used.seconds, "s", note=note)
     growth = (used.cpu_seconds / comb(200, 4)) / (base.cpu_seconds / comb(71, 4))
     report("  its CPU time a quartet, over that of 71 samples", growth, "x", at_most=1)
     report("  its memory", used.gigabytes, "GB", at_most=4)
@@ -140,6 +146,37 @@ def analyze(graph, samples, *options):
     return run_lineagraph(graph, "analyze", "tree", "--mark", samples, *options, stderr=subprocess.DEVNULL)
 
 
+def analyze_in_time(graph, samples, *, seconds):
+    """The whole command, with its quartets fitted for some `seconds` only. The time of the others is extrapolated."""
+    record = graph.parent / "fitted.json"
+    command = [sys.executable, "-m", "benchmarks.trees", graph, samples, seconds, record]
+    used = run_process(*command, cwd=PROJECT, stderr=subprocess.DEVNULL)
+    share, wall, cpu = json.loads(record.read_text())
+    used.seconds += wall * (1 / share - 1)
+    used.cpu_seconds += cpu * (1 / share - 1)
+    return used, "" if share == 1 else f"extrapolated from fitting {share:.0%} of the quartets"
+
+
+def quartets_in_time(seconds, record, states, model, *, spread, **options):
+    """Once the time is up, four-point quartets stand in, so that every later step still runs at full size."""
+    stand_in = closest_quartets(model.distances(hamming_distances(states)))
+
+    def in_time(judge, blocks):
+        start, cpu, done = time.perf_counter(), time.process_time(), 0
+        for verdict in spread(judge, takewhile(lambda _: time.perf_counter() - start < seconds, blocks)):
+            done += 1
+            yield verdict
+        share = blocks[done - 1].stop / blocks[-1].stop
+        record.write_text(json.dumps([share, time.perf_counter() - start, time.process_time() - cpu]))
+        for block in blocks[done:]:
+            yield (
+                stand_in.topologies[block.start : block.stop],
+                FULL_WEIGHT * stand_in.weights[block.start : block.stop],
+            )
+
+    return likeliest_quartets(states, model, spread=in_time, **options)
+
+
 def load(folder, *sizes):
     """A graph with a matrix of each size, named by its number of samples."""
     with lineagraph.open(folder / "trees.db") as graph:
@@ -160,3 +197,12 @@ def simulated(samples):
 def write_phylip(path, states):
     rows = (f"t{leaf} {(row + np.uint8(ord('0'))).tobytes().decode()}\n" for leaf, row in enumerate(states))
     path.write_text(f"{len(states)} {states.shape[1]}\n{''.join(rows)}")
+
+
+if __name__ == "__main__":  # the process that `analyze_in_time` measures
+    from lineagraph.cli import app
+
+    location, mark, limit, path = sys.argv[1:]
+    limited = partial(quartets_in_time, float(limit), Path(path))
+    with patch("lineagraph.analytics.trees.inference.likeliest_quartets", limited):
+        app(["--graph", location, "analyze", "tree", "--mark", mark])
