@@ -13,6 +13,7 @@ from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import clocks
 from lineagraph.analytics.timing.clusters import cluster, condensed_distances
 from lineagraph.analytics.timing.defects import embryo_defects
+from lineagraph.analytics.timing.mismatch import beyond_controls
 from lineagraph.workflows.clusters import describe_clusters
 from lineagraph.workflows.sublineage_contrasts import Group, permutation_tests
 from lineagraph.workflows.transformations import call_sublineages, neighborhoods
@@ -65,7 +66,7 @@ def test_a_few_mistraced_cycles_make_no_cluster():
 @pytest.mark.parametrize("controls", [2, 5, 30])
 @pytest.mark.parametrize("pace", [1.0, 1.4])
 def test_planted_transformations_are_found_whatever_the_clock(controls, pace):
-    planted = [("MS", "E"), ("E", "MS"), ("ABp", "ABa"), ("ABar", "C"), ("MSa", "Cp")]
+    planted = [("MS", "E"), ("E", "MS"), ("ABp", "ABa"), ("ABar", "C"), ("MSa", "Cp"), ("C", "P3"), ("P3", "C")]
     if controls == 30:
         planted.append(("ABalp", "ABarp"))  # their cycles differ by only twice the noise
     embryos = [Embryo(minutes=170)] * controls + [Embryo("x", becomes(*pair), pace, 170) for pair in planted]
@@ -124,6 +125,16 @@ def test_a_condition_does_not_differ_for_being_traced_less_far():
         return [test["p"] for test in tests if test["against"] == "controls"]
 
     assert min(p_values("embryos")) > 0.05 and p_values("pairs") == [0.001, 0.001]
+
+
+def test_a_few_controls_range_reaches_their_95th_percentile():
+    scores = np.array([1.0, 2, 3, 5, 10, 8.9, 9.1])
+    assert beyond_controls(scores, np.arange(5), 4).tolist() == [False] * 4 + [True, False, True]
+
+
+def test_a_controls_clock_is_judged_by_the_other_controls():
+    lineages = as_arrays([Embryo()] * 7 + [Embryo(pace=1.5)])
+    assert embryo_defects(Baseline(lineages, np.arange(8)), ())["clock_defect"].tolist() == [False] * 7 + [True]
 
 
 def test_a_control_is_judged_by_the_other_controls():

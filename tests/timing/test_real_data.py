@@ -3,9 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 from sklearn.metrics import adjusted_rand_score
 
+from lineagraph.analytics.timing.alignment import EARLY_ROOTS
+from lineagraph.analytics.timing.baseline import Baseline
+from lineagraph.analytics.timing.defects import embryo_defects
 from lineagraph.queries.clusters import cluster_members
+from lineagraph.queries.controls import select_embryos
+from lineagraph.queries.lineage_table import pull_lineages
 from lineagraph.queries.sublineages import sublineage_tests
 from lineagraph.queries.transformations import sublineage_calls
 from lineagraph.workflows.births import analyze_births
@@ -97,11 +103,21 @@ def test_default_clusters_follow_the_knock_down_and_not_the_tracing(real):
     assert knock_down < 0.1 and tracing > 0.7
 
 
-def test_known_mutants_are_defective_and_controls_seldom(real):
+def test_known_mutants_are_defective(real):
     genes = analyze_defects(real).set_index(["dataset", "condition"])
     assert genes.loc[("wnt_rnai", "pop-1 RNAi"), "focus"] == "MS"
     assert genes.loc[("wnt_rnai", "pop-1 RNAi"), "defective"] >= 23
     assert genes.loc[("cycle_tables", "die-1 RNAi"), "penetrance"] == 1
-    controls = genes[genes["control"]]
-    assert (controls["defective"] <= np.ceil(0.05 * controls["judged"])).all()
     assert genes.loc[("wnt_rnai", "sys-1 RNAi"), "penetrance"] < 0.2
+
+
+@pytest.mark.parametrize("dataset", ["li2019", "wnt_rnai", "cycle_tables"])
+def test_wild_types_that_are_held_out_seldom_raise_an_alarm(real, dataset):
+    """Controls set the percentile that they are held to, so only other wild types can show a false alarm."""
+    embryos = select_embryos(real, dataset, "wild type")["embryo"].tolist()
+    lineages, rows = pull_lineages(real, embryos), np.arange(len(embryos))
+    alarms = sum(
+        embryo_defects(Baseline(lineages, rows[rows % 4 != fold]), EARLY_ROOTS)["defective"][fold::4].sum()
+        for fold in range(4)
+    )
+    assert alarms <= binom.ppf(0.95, len(embryos), 0.05)

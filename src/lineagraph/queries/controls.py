@@ -17,7 +17,7 @@ from lineagraph.queries.lookup import embryos_to_analyze, unknown
 
 log = logging.getLogger(__name__)
 
-_FEW_CONTROLS = 5
+_FEW_CONTROLS = 10
 _REMEDY = "Load embryos with the condition 'wild type', or name others with --controls."
 
 
@@ -88,7 +88,8 @@ def pull_baselines(
             baselines.append((comparison, baseline))
             if usable < _FEW_CONTROLS:
                 log.warning(
-                    "The data set %s has only %d controls, so its normal range is rough.", comparison.name, usable
+                    "The data set %s has only %d controls, so its normal range is rough: expect false alarms.",
+                    *(comparison.name, usable),
                 )
         else:
             has = "only one control" if usable else "no controls"

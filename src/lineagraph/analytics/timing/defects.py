@@ -43,7 +43,7 @@ def embryo_defects(baseline: Baseline, roots: Sequence[str]) -> dict[str, np.nda
     whole = verdicts[0]
     scores = np.array([verdict.score for verdict in verdicts])
     score = np.fmax.reduce(scores, axis=0)
-    clock_z = _clock_z(np.log(baseline.clocks), controls)
+    clock_z = _clock_z(baseline)
     defects = {
         "timing": beyond_controls(score, controls, _UNUSUAL_ANYWHERE),
         "topology": whole.conflicted,
@@ -76,8 +76,12 @@ def _focus(baseline: Baseline, roots: Sequence[str]) -> np.ndarray:
     return np.array([name_of(("", *roots)[best]) for best in np.argmax(evidence, axis=0)], dtype=object)
 
 
-def _clock_z(log_clocks: Floats, controls: Indices) -> Floats:
-    """Against the mean and deviation of the controls, which keep two batches of controls both in range."""
-    known = log_clocks[controls][~np.isnan(log_clocks[controls])]
-    z: Floats = (log_clocks - known.mean()) / max(known.std(ddof=1), PACE_SD) / np.sqrt(1 + 1 / len(known))
+def _clock_z(baseline: Baseline) -> Floats:
+    """Against the mean and deviation of the other controls, which keep two batches of controls both in range."""
+    logs = np.log(baseline.clocks)
+    z, timed = np.empty_like(logs), baseline.controls[~np.isnan(logs[baseline.controls])]
+    for rows, _ in baseline.folds:
+        others = logs[np.setdiff1d(timed, rows)]
+        spread = max(others.std(ddof=1), PACE_SD) if len(others) > 1 else PACE_SD
+        z[rows] = (logs[rows] - means(others)) / spread / np.sqrt(1 + 1 / max(len(others), 1))
     return z

@@ -87,9 +87,9 @@ def judge(baseline: Baseline, columns: Indices) -> Verdict:
 
 
 def beyond_controls(values: np.ndarray, controls: Indices, least: float) -> Mask:
-    """Where a value is above `least`, and above those of all controls but the highest twentieth."""
+    """Where a value is above `least`, and above the controls' 95th percentile."""
     usual = values[controls][~np.isnan(values[controls])]
-    beyond: Mask = values > max(least, np.quantile(usual, 0.95, method="lower") if len(usual) else least)
+    beyond: Mask = values > max(least, np.quantile(usual, 0.95) if len(usual) else least)
     return beyond
 
 

@@ -109,7 +109,9 @@ def _contest(
     better = (there.cells >= LEAST_CELLS) & (there.mismatch < _CLEARLY_BETTER * here.mismatch)
     for half, limit in halves:
         there, here = (fit(side[..., half], variance[:, half]) for side in sides)
-        better &= (there.cells >= _CELLS_TO_SHOW_A_HALF) & (there.mismatch < limit * here.mismatch)
+        # Some halves never have more than one cycle, as in the germ line.
+        least = np.minimum(np.count_nonzero(~np.isnan(step[:, half]), axis=1), _CELLS_TO_SHOW_A_HALF)
+        better &= (there.cells >= least) & (there.mismatch < limit * here.mismatch)
 
     # A partial transformation has a free number that a whole one lacks, so it must fit clearly better to count.
     whole, part = fit(to_fate, variance), fit(to_part, variance)
