@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import lineagraph
 from lineagraph.loaders.known_transformations import read_known_transformations
-from lineagraph.model.errors import InputError
+from lineagraph.model.errors import InputError, UsageError
 from tests.support.commands import Cli
 from tests.support.graphs import count, snapshot
 from tests.timing.screens import Embryo, as_sheet, becomes
@@ -72,7 +72,33 @@ def test_a_job_that_cannot_fit_in_memory_is_refused(run, monkeypatch):
 def test_a_data_set_without_controls_is_left_out_with_a_warning(run):
     result = run("analyze", "defects", "--by", "embryo", "--format", "csv")
     assert [line.split(",")[0] for line in result.stdout.splitlines()[1:]] == ["slow00", "slow01", "slow02"]
-    assert "The data set none has no controls" in result.stderr
+    assert "The data set none has no controls" in result.stderr and "an arrest" not in result.stderr
+
+
+def test_a_test_that_cannot_be_made_is_named(run):
+    result = run("analyze", "sublineages", "--dataset", "slow", "--root", "MS", "--test", "MS-C vs MS-Z2")
+    assert "MS-C vs MS-Z2 is not tested" in result.stderr
+
+
+def test_a_query_refuses_a_mistyped_parameter(run):
+    def ask(graph):
+        for name, parameters, message in [
+            ("embryos", {"dataset": "slo"}, "Did you mean slow"),
+            ("cell_across_embryos", {"cell": "MS", "dataset": "slo"}, "Did you mean slow"),
+            ("nearest_embryos", {"embryo": "slow00", "limit": -1}, "give 1 or more"),
+            ("explain_distance", {"embryo": "slow00", "by": "lineage"}, "give cell or sublineage"),
+        ]:
+            with pytest.raises(UsageError, match=message):
+                graph.query(name, parameters)
+        return graph.explain_distance("none00", controls="slow")
+
+    assert look(run, ask)["z"].max() > 4
+
+
+def test_files_that_cannot_show_an_arrest_get_a_warning(tmp_path):
+    run = Cli(tmp_path / "births.db")
+    run("load", "embryos", "--sheet", lineagraph.simulate(tmp_path / "births", embryos=4, cells=40, tracks=False))
+    assert "an arrest looks like the end of the tracing" in run("analyze", "defects").stderr
 
 
 def test_controls_may_come_from_another_lab(run):

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
+from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask, named_query
-from lineagraph.queries.lookup import require_embryo, require_result, unknown
+from lineagraph.queries.lookup import require_dataset, require_embryo, require_result, unknown
 
 _METRICS = (
     "branch_rms",
@@ -19,7 +20,7 @@ _METRICS = (
 @named_query
 def embryos(store: Store, dataset: str | None = None) -> pd.DataFrame:
     """The embryos in the graph."""
-    return ask(store, "embryos", dataset=dataset)
+    return ask(store, "embryos", dataset=require_dataset(store, dataset))
 
 
 @named_query
@@ -35,5 +36,7 @@ def nearest_embryos(
     """The embryos closest to one, by a distance on the DISTANCE edges."""
     if metric not in _METRICS:
         raise unknown("metric", metric, _METRICS)
+    if limit < 1:
+        raise UsageError(f"limit is {limit}; give 1 or more.")
     embryo, result = require_embryo(store, embryo), require_result(store, "distances", result)
     return ask(store, "nearest_embryos", embryo=embryo, metric=metric, limit=limit, result=result)

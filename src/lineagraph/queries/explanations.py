@@ -34,6 +34,9 @@ def explain_distance(
     `share` is the part of the squared intersection distance, and `union_share` that of the squared union distance.
     `z` is in standard deviations of the controls, with the embryo's clock removed; for a sublineage it is the mean.
     """
+    if by not in ("cell", "sublineage"):
+        raise UsageError(f"by is {by!r}; give cell or sublineage.")
+    controls = [controls] if isinstance(controls, str) else controls
     path, other_path = (require_cell(store, name).path for name in (root, other_root or root))
     cells, other = cells_and_controls(store, embryo, path, controls)
     if other_embryo is not None or other_root is not None:

@@ -5,7 +5,7 @@ import pandas as pd
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask, named_query
-from lineagraph.queries.lookup import require_cell, require_embryo
+from lineagraph.queries.lookup import require_cell, require_dataset, require_embryo
 
 
 @named_query
@@ -66,4 +66,5 @@ def cells_alive(store: Store, embryo: str, time: float) -> pd.DataFrame:
 @named_query
 def cell_across_embryos(store: Store, cell: str, dataset: str | None = None) -> pd.DataFrame:
     """One cell in every embryo that shows it."""
+    dataset = require_dataset(store, dataset)
     return ask(store, "cell_across_embryos", cell=require_cell(store, cell).name, dataset=dataset)

@@ -35,6 +35,13 @@ def require_embryo(store: Store, embryo: str) -> str:
     return embryo
 
 
+def require_dataset(store: Store, dataset: str | None) -> str | None:
+    """A data set of embryos, where None stands for all."""
+    if dataset is not None and ask(store, "embryos", dataset=dataset).empty:
+        raise unknown("data set", dataset, ask(store, "embryos", dataset=None)["dataset"])
+    return dataset
+
+
 def require_cell(store: Store, name: str) -> CanonicalCell:
     """The canonical cell with a lineage name in any letter case, or with a terminal name."""
     found = ask(store, "find_cell", name=name.strip(), path=path_of(name))
@@ -53,8 +60,7 @@ def embryos_to_analyze(store: Store, dataset: str | None = None) -> pd.DataFrame
     embryos = ask(store, "embryos", dataset=None)
     if embryos.empty:
         raise UsageError("The graph has no embryos. Run `lineagraph load embryos` first.")
-    if dataset is not None and dataset not in set(embryos["dataset"]):
-        raise unknown("data set", dataset, embryos["dataset"])
+    require_dataset(store, dataset)
     embryos = embryos[~embryos["excluded"] & ((embryos["dataset"] == dataset) | (dataset is None))]
     if embryos.empty:
         raise UsageError("Curators have excluded every embryo. Undo an exclusion with `lineagraph note`.")

@@ -8,6 +8,7 @@ import pandas as pd
 from lineagraph.analytics.timing.alignment import EARLY_ROOTS
 from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import means
+from lineagraph.analytics.timing.conflicts import can_show_arrests
 from lineagraph.analytics.timing.defects import embryo_defects, replicate_spread
 from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
@@ -63,6 +64,12 @@ def analyze_defects(
 
 def _measure(comparison: Comparison, baseline: Baseline) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A table of embryos, and one of genes."""
+    if not can_show_arrests(baseline.lineages):
+        log.warning(
+            "The data set %s does not say how long undivided cells were watched, so an arrest looks like the end of "
+            "the tracing and is not counted as a defect. Look at tree_edit, or load files with a row for every frame.",
+            comparison.name,
+        )
     labels = comparison.embryos.rename(columns={"perturbed_gene": "gene"})[["embryo", *_REPLICATES, "control"]]
     embryos = labels.assign(**embryo_defects(baseline, EARLY_ROOTS))[comparison.subjects]
     embryos = embryos.astype({"defective": "boolean", "gene": object})

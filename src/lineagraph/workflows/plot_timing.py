@@ -126,7 +126,10 @@ def plot_neighbors(store: Store, *, result: str = "default", output: Path | str 
     calls = sublineage_calls(store, result=result)
     calls = calls[calls["control"].eq(False) & calls["own_efficiency"].notna()].reset_index(drop=True)
     if calls.empty:
-        raise UsageError("This result has no treated embryos. Load some, and run `lineagraph analyze transformations`.")
+        raise UsageError(
+            "This result judges no sublineage of a treated embryo. "
+            "Run `lineagraph analyze transformations` on treated embryos, with roots that they time."
+        )
     lists = calls[["neighborhoods", "neighborhood_efficiencies"]].to_numpy()
     calls["near"] = pd.Series([dict(zip(map(path_of, fates), shares, strict=True)) for fates, shares in lists])
     strayed = calls.loc[calls["own_efficiency"] == 0, "near"]

@@ -82,6 +82,10 @@ def analyze_sublineages(
     if summary.empty:
         raise UsageError("No two of these sublineages have complete cycles to compare. Give others with --root.")
 
+    made = {(test["pair"], test["against"]) for test in test_rows}
+    for pair, against in (map("-".join, contrast) for contrast in contrasts):
+        if (pair, against) not in made:
+            log.warning("%s vs %s is not tested: no condition has two embryos that time both pairs.", pair, against)
     tested = report_tests(test_rows)
     edges = pd.concat(cell_edges)
     run.publish(

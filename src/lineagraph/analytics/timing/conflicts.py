@@ -14,6 +14,11 @@ _PAIRS_A_CHUNK = 1024
 _ONLY_DEATH_CONFLICTS = float(np.finfo(np.float32).max)
 
 
+def can_show_arrests(lineages: Lineages) -> bool:
+    """Whether any cell is watched undivided for long. Files with one row a cell lose each at its birth."""
+    return bool((lineages.lifetime[~lineages.divided] > _MINUTES_LONGER).any())
+
+
 class Divisions:
     """For each cell, how long it `waited` undivided, or if it divided, when another would be `overdue`."""
 
