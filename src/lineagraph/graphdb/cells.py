@@ -12,7 +12,7 @@ from lineagraph.model.embryos import CellRecord
 from lineagraph.model.names import name_of
 
 _RECORDED = [field.name for field in fields(CellRecord) if field.name != "division_time"]
-_LOADED_PROPERTIES = {
+LOADED_PROPERTIES = {
     "Cell": ["id", "embryo", "generation", "name_in_file", *_RECORDED],
     "Division": ["id", "embryo", "time"],
 }
@@ -54,7 +54,7 @@ class CellRows:
 def create_cells(tx: Transaction, rows: CellRows) -> None:
     """Write the cells of an embryo that has none yet."""
     ensure_canonical_cells(tx, rows.paths)
-    names = [name for name in _LOADED_PROPERTIES["Cell"] if any(name in row for row in rows.cells)]
+    names = [name for name in LOADED_PROPERTIES["Cell"] if any(name in row for row in rows.cells)]
     create = f"CREATE (e)-[:HAS_CELL]->(c:Cell {{{', '.join(f'{name}: row.{name}' for name in names)}}})"
     each = "MATCH (e:Embryo {id: $embryo}) UNWIND $rows AS row"
     tx.run(
@@ -86,7 +86,7 @@ def update_cells(tx: Transaction, rows: CellRows) -> list[str]:
             f"UNWIND $ids AS id MATCH (n:Retired{label} {{id: id}}) REMOVE n:Retired{label} SET n:{label}",
             {"ids": sorted(set(ids).difference(stored))},
         )
-        blank = dict.fromkeys(_LOADED_PROPERTIES[label]) | {"embryo": rows.embryo}
+        blank = dict.fromkeys(LOADED_PROPERTIES[label]) | {"embryo": rows.embryo}
         bulk.merge_nodes(tx, label, [{name: row.get(name, blank[name]) for name in blank} for row in wanted])
     edges = {
         ("Embryo", "HAS_CELL", "Cell"): [(rows.embryo, row["id"]) for row in rows.cells],
@@ -117,7 +117,7 @@ def _drop(tx: Transaction, label: str, ids: list[str]) -> list[str]:
 
 def _curated(tx: Transaction, label: str, match: str, parameters: dict[str, Any]) -> list[str]:
     """Among the nodes `n` of `match`, those with a label, property or edge that lineagraph did not write."""
-    ours = [*_LOADED_PROPERTIES[label], *derived_properties(tx, label)]
+    ours = [*LOADED_PROPERTIES[label], *derived_properties(tx, label)]
     found = tx.run(
         f"""
         {match}
@@ -148,4 +148,4 @@ def delete_cells(tx: Transaction, embryo: str) -> None:
 
 def loaded_properties() -> set[str]:
     """The properties that a load writes on cells and divisions."""
-    return {name for names in _LOADED_PROPERTIES.values() for name in names}
+    return {name for names in LOADED_PROPERTIES.values() for name in names}

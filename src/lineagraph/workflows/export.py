@@ -156,4 +156,4 @@ def _expression(store: Store, dataset: str | None) -> Expression:
 
 def _require_extra(name: str) -> None:
     if importlib.util.find_spec(name) is None:
-        raise UsageError(f"This export needs another package. Run: pip install 'lineagraph[{name}]'")
+        raise UsageError(f"This export needs the {name} package. Run: pip install {name}")

@@ -1,6 +1,7 @@
 """Files that a command writes: whole, or not at all."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ def replacing(path: Path | str) -> Iterator[Path]:
     draft = path.resolve().with_name(f".{uuid.uuid4().hex[:8]}-{path.name}")
     try:
         draft.touch()
+        if path.is_file():
+            shutil.copymode(path, draft)  # a file that was kept private stays so
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())

@@ -6,14 +6,16 @@ import logging
 import math
 import re
 import types
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Literal, Union, get_args, get_origin
 
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.errors import QueryTimeout, UsageError
+from lineagraph.graphdb.user_changes import changes_inputs, outdate_everything
+from lineagraph.model.cypher_changes import commits_in_parts
+from lineagraph.model.errors import QueryError, QueryTimeout, UsageError
 from lineagraph.queries.catalog import NamedQuery, named_queries
 from lineagraph.queries.lookup import unknown
 from lineagraph.workflows.hints import hints, looks_empty
@@ -33,19 +35,37 @@ def query(
 
     Without `write`, it can neither change the graph nor read files. After `timeout` seconds it is stopped
     and rolled back, and QueryTimeout is raised. If Cypher finds nothing, the names in it that the graph lacks
-    are logged.
+    are logged. A statement that deletes, or changes what a load wrote, marks all results stale.
     """
     if timeout is not None and not 0 < timeout < math.inf:
         raise UsageError("--timeout must be a number of seconds above 0.")
     parameters = dict(parameters or {})
-    with store.time_limit(timeout):
-        if (named := find_named_query(text)) is None:
+    if (named := find_named_query(text)) is None:
+        with _outdating(store, text) if write else nullcontext(), store.time_limit(timeout):
             return _run_cypher(store, text, parameters, write)
-        try:
-            inspect.signature(named.function).bind(store, **parameters)
-        except TypeError as error:
-            raise UsageError(f"{named.name}: {error}. It takes: {named.usage or 'no parameters'}.") from None
+    try:
+        inspect.signature(named.function).bind(store, **parameters)
+    except TypeError as error:
+        raise UsageError(f"{named.name}: {error}. It takes: {named.usage or 'no parameters'}.") from None
+    with store.time_limit(timeout):
         return named.function(store, **parameters)
+
+
+@contextmanager
+def _outdating(store: Store, cypher: str) -> Iterator[None]:
+    """Mark results stale after a statement that may have changed their inputs. A refused one marks nothing."""
+    outdates = changes_inputs(store, cypher)
+    try:
+        yield
+    except (QueryError, QueryTimeout, UsageError):
+        outdates = outdates and commits_in_parts(cypher)
+        raise
+    finally:
+        if outdates and outdate_everything(store):
+            log.warning(
+                "This statement may have changed what the analyses read, so their results are marked stale. "
+                "`lineagraph runs` lists them."
+            )
 
 
 def _run_cypher(store: Store, cypher: str, parameters: Mapping[str, Any], write: bool) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def anndata(
     table: Annotated[AnnDataTable, typer.Option(help="Embryos by cells, or cells by genes.")] = "lineages",
     dataset: Annotated[str | None, typer.Option(metavar="NAME", help="Only this data set.")] = None,
 ) -> None:
-    """Cell cycles or expression levels as an .h5ad file. Needs lineagraph[anndata]."""
+    """Cell cycles or expression levels as an .h5ad file. Needs the anndata package."""
     from lineagraph.workflows.export import export_anndata
 
     data = export_anndata(open_graph(ctx), output, table=table, dataset=dataset)
@@ -61,7 +61,7 @@ def anndata(
 
 @export.command()
 def geff(ctx: typer.Context, output: Output = Path("lineagraph.geff"), embryo: Embryo = None) -> None:
-    """An embryo's tracks as a new GEFF folder, for cell-tracking tools. Needs lineagraph[geff]."""
+    """An embryo's tracks as a new GEFF folder, for cell-tracking tools. Needs the geff package."""
     from lineagraph.workflows.export import export_geff
 
     graph = export_geff(open_graph(ctx), output, embryo=embryo)

@@ -158,7 +158,7 @@ def _anndata(path: Path, is_cell: IsCell, cell_column: str | None) -> Expression
     try:
         import anndata
     except ImportError:
-        raise InputError(path, "needs the anndata package. Install lineagraph[anndata].") from None
+        raise InputError(path, "needs the anndata package. Run: pip install anndata") from None
     with files.reading(path), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about repeated names, which are averaged
         path.stat()
