@@ -11,11 +11,11 @@ from tests.support.annotation import ALIASES, GENES, wb
 
 
 def genes(path):
-    return read_genes(path).to_csv(index=False)
+    return read_genes(path)[0].to_csv(index=False)
 
 
 def aliases(path):
-    return {id: sorted(names) for id, names in read_aliases(path).items()}
+    return {id: sorted(names) for id, names in read_aliases(path)[0].items()}
 
 
 def lineage(path):

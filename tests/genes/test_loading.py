@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from lineagraph.graphdb.genes import ensure_genes
+from lineagraph.graphdb.genes import ensure_genes, gene_index, resolve_names
 from lineagraph.graphdb.runs import Run
 from lineagraph.model.errors import IncompleteLoad, UsageError
 from lineagraph.queries import genes
+from lineagraph.queries.expression import pull_expression
 from lineagraph.queries.lookup import require_cell
 from lineagraph.workflows.load_expression import load_expression
 from lineagraph.workflows.load_genes import load_aliases, load_genes, load_interactions
@@ -123,6 +124,26 @@ def test_embryos_meet_their_genes_before_or_after_the_table(graph, write):
         genes.gene(graph, "both-1")
 
 
+def test_one_name_resolves_as_it_does_against_the_whole_table(graph, write):
+    load_all(graph, write, ["genes.txt", "aliases.csv", "sets.gmt"])
+    whole = gene_index(graph.reader)
+    for name in ("OLD-1", "cel:CELE_x1a.1b", wb(2).lower(), "BBB-2", "both-1", "X2B.1", "gone-1", "6-Mar", "odd-9", ""):
+        assert resolve_names(graph.reader, [name]) == {name: whole.resolve(name)}
+
+
+def test_a_ligand_table_lists_its_ligands_through_merges_and_reloads(graph, write):
+    listed = "MATCH (:Annotation)-[:LISTS_LIGAND]->(g) RETURN g.name"
+    load_all(graph, write, ["ligands.csv", "genes.txt", "aliases.csv"])
+    assert rows(graph, listed) == [("aaa-1",)]
+    graph.load_ligands(write("ligands.csv", "ligand,receptor", "bbb-2,ccc-3"))
+    assert rows(graph, listed) == [("bbb-2",)]
+
+
+def test_a_table_loaded_from_a_level_states_that_threshold(graph, write):
+    load_expression(graph, write("t.csv", "gene,ABa,ABp", "aaa-1,5,20"), min_level=10)
+    assert [next(pull_expression(graph, min_level=level)).threshold for level in (None, 15)] == [10, 15]
+
+
 def test_annotations_propagate_and_not_is_no_membership(graph, write):
     load_all(graph, write, ["genes.txt"])
     annotations = [gaf(wb(1), 3), gaf(wb(2), 2, "NOT+involved_in"), gaf(wb(3), 4), gaf(wb(4), 9)]
@@ -191,10 +212,11 @@ def test_the_commands_load_the_good_files_and_name_the_bad_one(cli, write):
     assert cli.rows("load", "genes", write("genes.txt", *GENES))[0]["records"] == len(GENES)
     for name, (load, lines) in list(FILES.items())[1:]:
         assert cli.rows("load", load.__name__.removeprefix("load_"), write(name, *lines))[0]["status"] == "added"
-    bad, good = write("sets/a.txt", "nothing to see"), write("sets/b.gmt", "S|Set|aaa-1|6-Mar")
+    bad, good = write("sets/a.txt", "nothing to see"), write("sets/b.gmt", "R|Cut short", "S|Set|aaa-1|6-Mar")
     message = cli.error("load", "pathways", bad.parent)
     assert f"{bad}, line 1: is not a pathway file" in message
-    assert f"{good}, line 1: date for a name: 6-Mar is probably marc-6" in message
+    assert f"{good}, line 1: not a record: 'R Cut short'" in message
+    assert f"{good}, line 2: date for a name: 6-Mar is probably marc-6" in message
     assert "b.gmt" in [row["name"] for row in cli.rows("query", "annotations")]
 
 

@@ -64,10 +64,10 @@ def test_a_file_that_names_another_species_is_refused(write, read, line):
 
 
 def test_gene_and_alias_tables(write):
-    table = read_genes(write("genes.csv", "Name;Gene ID", "aaa-1;G1"))
+    table, _ = read_genes(write("genes.csv", "Name;Gene ID", "aaa-1;G1"))
     assert table[["id", "name", "status"]].to_numpy().tolist() == [["G1", "aaa-1", "Live"]]
     other_ids = write("other.txt", f"{wb(1)}|Live|X1A.1|aaa-1|old-1 CELE_X1A.1|GnT II", f"{wb(2)}|Dead")
-    assert read_aliases(other_ids) == {wb(1): {"X1A.1", "aaa-1", "old-1", "CELE_X1A.1", "GnT II"}, wb(2): set()}
+    assert read_aliases(other_ids)[0] == {wb(1): {"X1A.1", "aaa-1", "old-1", "CELE_X1A.1", "GnT II"}, wb(2): set()}
     with pytest.raises(InputError, match="line 3: repeats a gene id"):
         read_genes(write("twice.csv", "id,name", "G1,aaa-1", "G1,bbb-1"))
 

@@ -8,6 +8,9 @@ import re
 import openpyxl
 import pytest
 
+from lineagraph.loaders.annotation.genes import read_aliases, read_genes
+from lineagraph.loaders.annotation.lineage import read_lineage
+from lineagraph.loaders.annotation.pathways import read_pathways
 from lineagraph.model.errors import InputError
 from tests.genes.samples import ONTOLOGY, TABLES, lineage, pathways
 
@@ -51,6 +54,21 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(name, tmp_path):
         book.active.append([float(field) if re.fullmatch(r"\d+(\.\d+)?", field) else field for field in row])
     book.save(workbook := tmp_path / f"{name}.xlsx")
     assert read(workbook) == clean
+
+
+def unread_lines(path):
+    read = {"wormbase.csv": read_genes, "aliases.csv": read_aliases, "parts.csv": read_lineage}
+    found = read.get(path.name, read_pathways)(path)
+    findings = found[1] if isinstance(found, tuple) else found.findings
+    return [finding.line for finding in findings if finding.kind == "not a record"]
+
+
+@pytest.mark.parametrize("name", [name for name, (_, headed, _) in TABLES.items() if not headed])
+def test_a_damaged_first_record_is_reported_and_a_comment_is_not(name, write):
+    lines = TABLES[name][2]
+    assert unread_lines(write(name, "# a remark", ",,", *lines)) == []
+    cut_short = lines[0][: lines[0].index("R-CEL-") + 6 if "R-CEL-" in lines[0] else 4]
+    assert unread_lines(write(name, "# a remark", ",,", cut_short, *lines[1:])) == [3]
 
 
 JUNK = [*(bytes([byte]) for byte in b'\t\n\r,;"x:1 \0\xff/|[]!#-.'), b"", b"1e999", b"[Term]\n", b"is_a: ", b"a" * 99]

@@ -223,6 +223,8 @@ def test_reporters_signal_only_from_their_onset_and_reruns_leave_no_doubles(scre
     signals = analyze_signaling(screen)
     assert count(screen, "()-[:MAY_SIGNAL]->()") == len(signals)
     late = signals[signals["dataset"] == "simulated"]
+    # A level in the unit of a loaded table does not silence the reporters.
+    assert analyze_signaling(screen, min_level=1e9)["dataset"].tolist() == late["dataset"].tolist()
     assert len(late) and late["sender"].str.startswith("E").all() and late["receiver"].str.startswith("MS").all()
     touch = screen.cell_neighbors("Ea").set_index("neighbor")["first_stage"]
     from_ea = late[late["sender"] == "Ea"].set_index("receiver")["first_stage"]

@@ -12,12 +12,19 @@ from lineagraph.graphdb import bulk
 from lineagraph.graphdb.engine import Transaction
 from lineagraph.graphdb.gene_merge import merge_genes
 from lineagraph.graphdb.pathways import inherit_memberships
-from lineagraph.model.gene_names import LIVE, WORMBASE_ID, GeneEntry, GeneIndex
+from lineagraph.model.gene_names import LIVE, WORMBASE_ID, GeneEntry, GeneIndex, Resolution, spellings_tried
 
 _ENTRIES = """
 WHERE g.resolved = true
 RETURN g.id AS id, g.name AS name, g.sequence_name AS sequence_name, g.status AS status, g.aliases AS aliases
 """
+_BY_SPELLING = """
+MATCH (g:Gene)
+WHERE any(alias IN g.aliases WHERE toLower(alias) IN $spellings) OR toLower(g.name) IN $spellings
+   OR toLower(g.sequence_name) IN $spellings OR toLower(g.id) IN $spellings
+WITH g
+"""
+_FEW_SPELLINGS = 20
 _BY_ID = "UNWIND $names AS name MATCH (g:Gene {id: name}) RETURN g.id AS id"
 _BY_PUBLIC_NAME = """
 UNWIND $names AS name MATCH (g:Gene {name: name}) WHERE g.status = $live
@@ -36,6 +43,21 @@ def gene_index(tx: Transaction, names: Sequence[str] = ()) -> GeneIndex:
         table = tx.run(f"UNWIND $names AS name MATCH (g:Gene {{id: name}}) {_ENTRIES}", {"names": list(names)})
     if table is None or len(table) < len(names):
         table = tx.run(f"MATCH (g:Gene) {_ENTRIES}")
+    return _index_of(table)
+
+
+def resolve_names(tx: Transaction, names: Sequence[str]) -> dict[str, Resolution]:
+    """What each name stands for. For a few names, the engine picks out the genes that they could be."""
+    spellings = sorted({spelling for name in names for spelling in spellings_tried(name)})
+    # Beyond ASCII, the engines' lower case is not Python's.
+    if len(spellings) <= _FEW_SPELLINGS and all(map(str.isascii, names)):
+        index = _index_of(tx.run(_BY_SPELLING + _ENTRIES, {"spellings": spellings}))
+    else:
+        index = gene_index(tx)
+    return {name: index.resolve(name) for name in names}
+
+
+def _index_of(table: pd.DataFrame) -> GeneIndex:
     rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
     return GeneIndex(
         GeneEntry(id, name or id, sequence, status or LIVE, aliases or ())
@@ -57,8 +79,8 @@ def ensure_genes(tx: Transaction, names: Iterable[str], index: GeneIndex | None 
     names = list(dict.fromkeys(names))
     ids = known_genes(tx, names) if names and index is None else {}
     if others := [name for name in names if name not in ids]:
-        index = gene_index(tx) if index is None else index
-        resolved = {name: index.resolve(name).id for name in others}
+        found = resolve_names(tx, others) if index is None else {name: index.resolve(name) for name in others}
+        resolved = {name: resolution.id for name, resolution in found.items()}
         unresolved = [name for name, id in resolved.items() if id is None]
         existing = _existing(tx, unresolved)
         placeholders = [{"id": name, "name": name, "resolved": False} for name in unresolved if name not in existing]
@@ -88,8 +110,7 @@ def resolve_placeholders(tx: Transaction) -> int:
     placeholders = tx.run("MATCH (g:Gene) WHERE g.resolved = false RETURN g.id AS id ORDER BY id")["id"]
     if placeholders.empty:
         return 0
-    index = gene_index(tx)
-    targets = {name: id for name in placeholders if (id := index.resolve(name).id)}
+    targets = {name: found.id for name, found in resolve_names(tx, placeholders.tolist()).items() if found.id}
     merge_genes(tx, targets)
     if targets:
         inherit_memberships(tx)

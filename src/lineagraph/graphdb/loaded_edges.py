@@ -36,6 +36,7 @@ IN_PATHWAY = EdgeKind("Gene", "IN_PATHWAY", "Pathway")
 PART_OF = EdgeKind("Pathway", "PART_OF", "Pathway")
 INTERACTS_WITH = EdgeKind("Gene", "INTERACTS_WITH", "Gene", ("score",), symmetric=True)
 LIGAND_OF = EdgeKind("Gene", "LIGAND_OF", "Gene", ("pathway", "location", "confidence"))
+LISTS_LIGAND = EdgeKind("Annotation", "LISTS_LIGAND", "Gene")
 EXPRESSES = EdgeKind("CanonicalCell", "EXPRESSES", "Gene", ("level", "unit", "pooled", "label"), by_dataset=True)
 ASSAYED = EdgeKind("ExpressionSet", "ASSAYED", "Gene", ("missing",), by_dataset=True)
 
@@ -46,7 +47,7 @@ def state_edges(tx: Transaction, edges: EdgeKind, source: str, rows: pd.DataFram
     `rows` has the columns start, end and `edges.values`. Of rows with the same ends, the first counts.
     """
     rows = _with_pair(rows, edges).drop_duplicates(["low", "high"])
-    stored = _with_pair(_stored(tx, edges, source), edges)
+    stored = _with_pair(_stored(tx, edges, source, only_own=rows.empty), edges)
     pairs, stored_pairs = (pd.MultiIndex.from_frame(table[["low", "high"]]) for table in (rows, stored))
 
     new = rows.loc[~pairs.isin(stored_pairs), ["start", "end", *edges.values]]
@@ -75,10 +76,11 @@ def state_edges(tx: Transaction, edges: EdgeKind, source: str, rows: pd.DataFram
     return withdrawn
 
 
-def _stored(tx: Transaction, edges: EdgeKind, source: str) -> pd.DataFrame:
+def _stored(tx: Transaction, edges: EdgeKind, source: str, *, only_own: bool) -> pd.DataFrame:
     values = "".join(f", r.{name} AS {name}" for name in edges.values)
+    own = " AND $source IN r.sources" if only_own else ""
     return tx.run(
-        f"MATCH (a:{edges.start})-[r:{edges.kind}]->(b:{edges.end}) WHERE {edges.is_loaded} "
+        f"MATCH (a:{edges.start})-[r:{edges.kind}]->(b:{edges.end}) WHERE {edges.is_loaded}{own} "
         f"RETURN a.{key_of(edges.start)} AS start, b.{key_of(edges.end)} AS end, r.sources AS sources{values}",
         {"source": source},
     )

@@ -26,7 +26,9 @@ def inherit_memberships(tx: Transaction) -> None:
     parts = tx.run("MATCH (a:Pathway)-[:PART_OF]->(b:Pathway) RETURN a.id AS part, b.id AS whole")
     direct = tx.run(
         """
-        MATCH (g:Gene)-[r:IN_PATHWAY]->(p:Pathway)
+        MATCH (p:Pathway) WHERE EXISTS { MATCH (p)-[:PART_OF]-() }
+        WITH p
+        MATCH (p)<-[r:IN_PATHWAY]-(g:Gene)
         WHERE r.run IS NULL AND (r.sources IS NULL OR r.sources <> [$inherited])
         RETURN g.id AS start, p.id AS end
         """,

@@ -79,11 +79,10 @@ class GeneIndex:
             if gene.status == LIVE:
                 return Resolution(gene.id)
             return Resolution(gene.id, "dead gene", f"has the status {gene.status} in the gene table.")
-        isoform_of = transcript[1] if (transcript := _TRANSCRIPT.fullmatch(key)) else ""
         for owners, spelling in (
             (self._public, key),
             (self._sequence, key),
-            (self._sequence, isoform_of),
+            (self._sequence, _isoform_of(key)),
             (self._alias, key),
         ):
             if genes := owners.get(spelling):
@@ -92,20 +91,31 @@ class GeneIndex:
                 return Resolution(None, "ambiguous name", f"may be {_listed(genes)}. Use the gene's id.")
         if genes := self._dead.get(key):
             return Resolution(None, "dead gene", f"was {_listed(genes)}, which is no longer live.")
-        if likely := self._genes_behind_date(key):
+        if spellings := _names_behind_date(key):
+            likely = [name for name in spellings if name in self._public or name in self._alias] or spellings[:1]
             detail = f"is probably {' or '.join(likely)}, which a spreadsheet turned into a date. Correct the file."
             return Resolution(None, "date for a name", detail)
         return Resolution(None, "unknown name", "is not in the gene table or its aliases.")
 
-    def _genes_behind_date(self, key: str) -> list[str]:
-        """A spreadsheet reads any start of a month's name as that month, so 6-Mar may have been marc-6."""
-        date = next(filter(None, (pattern.fullmatch(key) for pattern in _DATES)), None)
-        if date is None:
-            return []
-        written = date["month"]
-        month = _MONTHS[int(written) - 1] if written.isdigit() else next(m for m in _MONTHS if m.startswith(written))
-        spellings = [f"{month[:end]}-{int(date['day'])}" for end in range(3, len(month) + 1)]
-        return [name for name in spellings if name in self._public or name in self._alias] or spellings[:1]
+
+def spellings_tried(name: str) -> set[str]:
+    """All that `GeneIndex.resolve` looks up for a name, in lower case. No other gene bears on its answer."""
+    key = name_key(name)
+    return {key, _isoform_of(key), *_names_behind_date(key)} - {""}
+
+
+def _isoform_of(key: str) -> str:
+    return transcript[1] if (transcript := _TRANSCRIPT.fullmatch(key)) else ""
+
+
+def _names_behind_date(key: str) -> list[str]:
+    """A spreadsheet reads any start of a month's name as that month, so 6-Mar may have been marc-6."""
+    date = next(filter(None, (pattern.fullmatch(key) for pattern in _DATES)), None)
+    if date is None:
+        return []
+    written = date["month"]
+    month = _MONTHS[int(written) - 1] if written.isdigit() else next(m for m in _MONTHS if m.startswith(written))
+    return [f"{month[:end]}-{int(date['day'])}" for end in range(3, len(month) + 1)]
 
 
 def _listed(genes: Collection[GeneEntry]) -> str:

@@ -93,6 +93,7 @@ def pull_expression(
     """Each data set in turn, or the one named, with all its genes or with those of these ids.
 
     `reporters` names the result of `analyze expression` to use. It is one data set, named after its embryos'.
+    `min_level` is in the unit of the loaded tables, so it does not apply there.
     """
     threshold, ids = check_min_level(min_level), None if genes is None else list(genes)
     tables = ask(store, "expression_sets").set_index("dataset")
@@ -104,10 +105,11 @@ def pull_expression(
     _check_dataset(dataset, names)
     for name in names if dataset is None else [dataset]:
         if name == pooled:
-            yield _pooled_reporters(store, name, reporters, min_level, ids)
+            yield _pooled_reporters(store, name, reporters, ids)
         else:
             table = tables.loc[name]
-            yield _loaded_table(store, name, str(table["unit"]), list(table["cells"]), threshold, ids)
+            least = max(threshold, float(table["least_stored"]))
+            yield _loaded_table(store, name, str(table["unit"]), list(table["cells"]), least, ids)
 
 
 def _loaded_table(
@@ -128,9 +130,7 @@ def _loaded_table(
     return Expression(dataset, unit, threshold, cells, assayed, levels, pooled, np.broadcast_to(0.0, levels.shape))
 
 
-def _pooled_reporters(
-    store: Store, dataset: str, result: str | None, min_level: float | None, ids: list[str] | None
-) -> Expression:
+def _pooled_reporters(store: Store, dataset: str, result: str | None, ids: list[str] | None) -> Expression:
     """The cells are those of the virtual embryo. One was assayed if it has a call, or a reading at mid-life."""
     atlas = open_atlas(store, result)
     reference = atlas.reference
@@ -142,7 +142,7 @@ def _pooled_reporters(
 
     calls = ask(store, "reporter_calls", result=atlas.result)
     unit = next(iter(calls["unit"]), "")
-    calls = calls[calls["cell"].isin(cells) & calls["gene"].isin(genes["gene"]) & (calls["level"] >= (min_level or 0))]
+    calls = calls[calls["cell"].isin(cells) & calls["gene"].isin(genes["gene"])]
     at = (
         pd.Index(cells).get_indexer(pd.Index(calls["cell"])),
         pd.Index(genes["gene"]).get_indexer(pd.Index(calls["gene"])),
@@ -151,5 +151,5 @@ def _pooled_reporters(
     minutes = calls["onset"].to_numpy(dtype=float, na_value=np.nan)
     onset[at] = np.nan_to_num(np.floor(np.interp(minutes, reference.times, reference.stages)))
     return Expression(
-        dataset, unit, min_level, cells, genes, levels, np.zeros(len(cells), dtype=bool), onset, reporters=True
+        dataset, unit, None, cells, genes, levels, np.zeros(len(cells), dtype=bool), onset, reporters=True
     )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lineagraph.graphdb.genes import gene_index, known_genes
+from lineagraph.graphdb.genes import gene_index, known_genes, resolve_names
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask, named_query
@@ -13,7 +13,7 @@ def require_gene(store: Store, name: str) -> str:
     """The id of the gene with this id, name, sequence name or alias."""
     if id := known_genes(store.reader, [name]).get(name):
         return id
-    resolution = gene_index(store.reader).resolve(name)
+    resolution = resolve_names(store.reader, [name])[name]
     if resolution.id is None:
         raise UsageError(f"There is no one gene {name!r}: it {resolution.detail}")
     return resolution.id

@@ -74,6 +74,10 @@ def load_files(
     return loaded
 
 
+def annotation_id(kind: str, name: str) -> str:
+    return f"{kind}/{name}"
+
+
 def _files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
@@ -83,7 +87,7 @@ def _files_in(path: Path) -> list[Path]:
 def _load(
     store: Store, kind: str, file: Path, name: str, prepare: Callable[[Path, str], Writer], settings: object
 ) -> tuple[str, int, int]:
-    source, id = files.describe(file), f"{kind}/{name}"
+    source, id = files.describe(file), annotation_id(kind, name)
     fingerprint = hashlib.sha256(json.dumps([source.sha256, settings]).encode()).hexdigest()
     stored = ask(store, "annotations")
     stored = stored[(stored["kind"] == kind) & (stored["name"] == name)]

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from lineagraph.graphdb import genes
+from lineagraph.graphdb import bulk, genes
 from lineagraph.graphdb.engine import Transaction
-from lineagraph.graphdb.loaded_edges import INTERACTS_WITH, LIGAND_OF, EdgeKind, state_edges
+from lineagraph.graphdb.loaded_edges import INTERACTS_WITH, LIGAND_OF, LISTS_LIGAND, EdgeKind, state_edges
 from lineagraph.graphdb.staleness import mark_changed
 from lineagraph.graphdb.store import Store
 from lineagraph.loaders.annotation.genes import read_aliases, read_genes
 from lineagraph.loaders.annotation.pairs import read_interactions, read_ligands
 from lineagraph.queries.catalog import ask
-from lineagraph.workflows.annotation_files import Outcome, Writer, first_lines, link_genes, load_files
+from lineagraph.workflows.annotation_files import Outcome, Writer, annotation_id, first_lines, link_genes, load_files
 
 log = logging.getLogger(__name__)
 
@@ -23,12 +23,12 @@ def load_genes(store: Store, *paths: Path | str) -> pd.DataFrame:
     """Load gene tables, such as WormBase's geneIDs, and merge the genes named so far into them."""
 
     def prepare(path: Path, name: str) -> Writer:
-        table = read_genes(path)
+        table, findings = read_genes(path)
 
         def write(tx: Transaction) -> Outcome:
             genes.write_gene_table(tx, table)
             _resolve_placeholders(tx)
-            return Outcome(len(table))
+            return Outcome(len(table), findings)
 
         return write
 
@@ -39,7 +39,7 @@ def load_aliases(store: Store, *paths: Path | str) -> pd.DataFrame:
     """Load other names of genes, such as WormBase's geneOtherIDs. They count once a gene table is loaded."""
 
     def prepare(path: Path, name: str) -> Writer:
-        aliases = read_aliases(path)
+        aliases, passed_over = read_aliases(path)
 
         def write(tx: Transaction) -> Outcome:
             ids, findings = link_genes(tx, path, dict.fromkeys(aliases))
@@ -48,7 +48,7 @@ def load_aliases(store: Store, *paths: Path | str) -> pd.DataFrame:
                 by_gene.setdefault(ids[id], set()).update(names)
             genes.add_aliases(tx, by_gene)
             _resolve_placeholders(tx)
-            return Outcome(len(aliases), findings)
+            return Outcome(len(aliases), passed_over + findings)
 
         return write
 
@@ -96,6 +96,8 @@ def _load_pairs(
             ids, findings = link_genes(tx, path, lines)
             rows = pairs.assign(start=pairs["start"].map(ids), end=pairs["end"].map(ids))
             withdrawn = state_edges(tx, edges, name, rows)
+            if edges is LIGAND_OF:
+                _list_ligands(tx, name, rows["start"])
             mark_changed(tx, (kind,))
             ends = zip(rows["start"], rows["end"], strict=True)
             return Outcome(len(set(map(frozenset, ends)) if edges.symmetric else set(ends)), findings, withdrawn)
@@ -103,3 +105,10 @@ def _load_pairs(
         return write
 
     return load_files(store, kind, paths, prepare, name=dataset)
+
+
+def _list_ligands(tx: Transaction, name: str, ligands: pd.Series) -> None:
+    """These edges let a query start from the few ligands, without visiting every gene."""
+    id = annotation_id("ligands", name)
+    bulk.merge_nodes(tx, "Annotation", [{"id": id}])
+    state_edges(tx, LISTS_LIGAND, name, pd.DataFrame({"start": id, "end": ligands}))

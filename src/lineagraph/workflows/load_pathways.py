@@ -41,6 +41,6 @@ def _prepare(path: Path, name: str) -> Writer:
         )
         inherit_memberships(tx)
         mark_changed(tx, ("pathways",))
-        return Outcome(len(members) or len(set(found.parts)) or len(pathways), findings, withdrawn)
+        return Outcome(len(members) or len(set(found.parts)) or len(pathways), found.findings + findings, withdrawn)
 
     return write

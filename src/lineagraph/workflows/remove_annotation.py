@@ -21,6 +21,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.lookup import unknown
+from lineagraph.workflows.annotation_files import annotation_id
 
 _EDGES = {
     "pathways": (IN_PATHWAY, PART_OF),
@@ -44,9 +45,7 @@ def remove_annotation(store: Store, name: str) -> pd.DataFrame:
         raise UsageError(f"Several files are called {name}. Give one of {', '.join(ids[found.index])}.")
     kind, name = found["kind"].item(), found["name"].item()
     if kind not in _EDGES:
-        raise UsageError(
-            f"Other data rests on a file of {kind}, so it cannot be removed. Load a corrected one over it."
-        )
+        raise UsageError(f"Other data rests on a file of {kind}, so it cannot be removed.")
     store.write(partial(_remove, kind=kind, name=name))
     return pd.DataFrame({"removed": [kind], "id": [name]})
 
@@ -58,6 +57,6 @@ def _remove(tx: Transaction, kind: str, name: str) -> None:
         inherit_memberships(tx)
     if kind == "expression":
         tx.run("MATCH (s:ExpressionSet {id: $name}) DETACH DELETE s", {"name": name})
-    set_sources(tx, "Annotation", f"{kind}/{name}", [], kind)
-    tx.run("MATCH (a:Annotation {id: $id}) DETACH DELETE a", {"id": f"{kind}/{name}"})
+    set_sources(tx, "Annotation", annotation_id(kind, name), [], kind)
+    tx.run("MATCH (a:Annotation {id: $id}) DETACH DELETE a", {"id": annotation_id(kind, name)})
     mark_changed(tx, (kind, name))

@@ -19,7 +19,7 @@ ExpressionData = Annotated[
 ]
 MinLevel = Annotated[
     float | None,
-    typer.Option(metavar="LEVEL", help="A gene is expressed from this level. Default: 1, and a reporter where called."),
+    typer.Option(metavar="LEVEL", help="A gene of a loaded table is expressed from this level. Default: 1."),
 ]
 DomainsResult = Annotated[str | None, typer.Option(metavar="NAME", help="Which result of `analyze domains`.")]
 

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from lineagraph.loaders.annotation.headerless import lines_above
 from lineagraph.loaders.tables import Table, has_columns, read_table
 from lineagraph.model import annotation
+from lineagraph.model.findings import Finding
 from lineagraph.model.gene_names import LIVE, WORMBASE_ID, looks_like_worm_gene
 
 _ID = ("gene_id", "wbgene", "wormbase_id", "wormbase_gene_id", "id")
@@ -26,17 +28,18 @@ def _is_wormbase_row(fields: list[str]) -> bool:
     return len(fields) >= 5 and fields[0].isdigit() and WORMBASE_ID.fullmatch(fields[1]) is not None
 
 
-def read_genes(path: Path) -> pd.DataFrame:
+def read_genes(path: Path) -> tuple[pd.DataFrame, list[Finding]]:
     """WormBase's geneIDs file, or a table with a header, as id, name, sequence_name, status and biotype."""
     expected = "a gene table: give WormBase's geneIDs file, or a table with the columns id and name"
     table = read_table(path, lambda row: _is_wormbase_row(row) or _is_gene_header(row), expected, headed=False)
     if len(table) > annotation.GENES:
         raise table.error(f"has more than the limit of {annotation.GENES:,} genes.")
     if _is_wormbase_row([field.strip() for field in table.rows[0]]):
+        findings = lines_above(table)
         _check_taxon(table, table.text(0))
         genes = pd.DataFrame({name: table.text(position) for position, name in enumerate(_COLUMNS, 1)})
     else:
-        table = read_table(path, _is_gene_header, expected)
+        table, findings = read_table(path, _is_gene_header, expected), []
         if taxon := table.find("taxon", "taxon_id"):
             _check_taxon(table, table.text(taxon))
         found = {name: table.find(*spellings) for name, spellings in _COLUMNS.items()}
@@ -51,7 +54,7 @@ def read_genes(path: Path) -> pd.DataFrame:
             raise table.error(problem, int(is_bad.to_numpy().argmax()))
     for fallback in ("sequence_name", "id"):
         genes["name"] = genes["name"].where(genes["name"] != "", genes[fallback])
-    return genes.drop_duplicates().mask(lambda values: values == "")
+    return genes.drop_duplicates().mask(lambda values: values == ""), findings
 
 
 def _check_taxon(table: Table, taxa: list[str]) -> None:
@@ -60,7 +63,7 @@ def _check_taxon(table: Table, taxa: list[str]) -> None:
             raise table.error(f"is for the taxon {taxon!r}. Give the table of C. elegans, taxon 6239.", row)
 
 
-def read_aliases(path: Path) -> dict[str, set[str]]:
+def read_aliases(path: Path) -> tuple[dict[str, set[str]], list[Finding]]:
     """The other names of each gene, from rows of any length. A row belongs to the first WormBase id in it."""
     table = read_table(
         path,
@@ -76,7 +79,7 @@ def read_aliases(path: Path) -> dict[str, set[str]]:
         if not ids:
             raise table.error("has no WormBase id. Add the gene's, or remove the row.", index)
         aliases.setdefault(ids[0], set()).update(set(names) - set(ids))
-    return aliases
+    return aliases, lines_above(table)
 
 
 def _names_in(field: str) -> list[str]:

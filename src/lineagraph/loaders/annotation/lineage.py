@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lineagraph.loaders import files
+from lineagraph.loaders.annotation.headerless import lines_above
 from lineagraph.loaders.annotation.ontology import is_ontology, parse_ontology
 from lineagraph.loaders.tables import has_columns, read_table
 from lineagraph.model import limits
@@ -88,7 +89,7 @@ def _parts_list(path: Path) -> Lineage:
         columns = [table.text(position) for position in range(3)]
     if not any(_pedigree_path(pedigree) is not None for pedigree in columns[1]):
         raise table.error("has no embryonic cell in its lineage column. Give names such as ABplapaaaapp.")
-    lineage, larval = Lineage({}, complete=False), 0
+    lineage, larval = Lineage({}, complete=False, findings=[] if table.header else lines_above(table)), 0
     for line, name, pedigree, description in zip(table.lines, *columns, strict=True):
         place = _pedigree_path(pedigree)
         if place is None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,11 +10,13 @@ import pandas as pd
 from xopen import xopen
 
 from lineagraph.loaders import files
+from lineagraph.loaders.annotation.headerless import lines_above
 from lineagraph.loaders.annotation.ontology import is_ontology, parse_ontology
 from lineagraph.loaders.rows import Recognizer, split_rows
 from lineagraph.loaders.tables import Table, read_table
 from lineagraph.model.annotation import WORM_TAXON
 from lineagraph.model.errors import InputError
+from lineagraph.model.findings import Finding
 from lineagraph.model.gene_names import WORMBASE_ID
 
 _COMMENTS = ("#", "!")
@@ -37,6 +39,7 @@ class PathwayFile:
     members: list[tuple[str, str, int]] = field(default_factory=list)
     parts: list[tuple[str, str]] = field(default_factory=list)
     passed_over: dict[str, int] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
 
     def pathways(self) -> pd.DataFrame:
         """Every pathway that the file mentions."""
@@ -49,17 +52,19 @@ def read_pathways(path: Path) -> PathwayFile:
     """Any of the formats, told apart by content. Only GMT, which has no mark of its own, needs its suffix."""
     suffix = files.unpacked_name(path).suffix.lower()
     if ".gmt" in map(str.lower, path.suffixes):
-        return _gmt(_table(path, lambda row: any(row[2:]), "a GMT file, with id, name and genes on each line"))
+        table = _table(path, lambda row: any(row[2:]), "a GMT file, with id, name and genes on each line")
+        return replace(_gmt(table), findings=lines_above(table, _COMMENTS))
     if suffix not in (".xlsx", ".xlsm"):
         head = _head(path)
         if is_ontology(head):
             return _ontology(path)
         if split_rows(head, path, _is_reactome_member, _COMMENTS):
-            return _reactome_members(_worm_rows(path))
+            return _worm_members(path)
     expected = "a pathway file: GMT (named .gmt), GAF, OBO, a Reactome table, or a KEGG link or list reply"
     table = _table(path, lambda row: any(accepts(row) for accepts, _ in _FORMATS), expected)
     first = [value.strip() for value in table.rows[0]]
-    return next(read for accepts, read in _FORMATS if accepts(first))(table)
+    read = next(read for accepts, read in _FORMATS if accepts(first))
+    return replace(read(table), findings=lines_above(table, _COMMENTS))
 
 
 def _table(path: Path, starts: Recognizer, expected: str) -> Table:
@@ -72,17 +77,19 @@ def _head(path: Path) -> str:
         return b"".join(lines).decode("utf-8-sig", errors="replace")
 
 
-def _worm_rows(path: Path) -> Table:
+def _worm_members(path: Path) -> PathwayFile:
     """Reactome's table of all species is far larger than its worm rows, so it is filtered as it is read."""
     content = bytearray()
     with files.reading(path), xopen(path, "rb", threads=0) as file:
         for line in file:
             content += line if b"R-CEL-" in line else b"\n"
             files.check_unpacked_size(path, len(content))
-    rows = split_rows(files.decode(bytes(content), path), path, _is_reactome_member, ()) if content.strip() else None
+    text = files.decode(bytes(content), path)
+    rows = split_rows(text, path, _is_reactome_member, ()) if content.strip() else None
     if rows is None:
         raise _wrong_species(path, "no R-CEL pathway")
-    return Table(path, rows, headed=False)
+    table = Table(path, rows, headed=False)
+    return replace(_reactome_members(table), findings=lines_above(table, _COMMENTS, text))
 
 
 def _wrong_species(file: Path | str, lack: str) -> InputError:

@@ -1,4 +1,4 @@
 // The loaded tables of expression, with the cells that each covers.
 MATCH (s:ExpressionSet)
-RETURN s.id AS dataset, s.unit AS unit, s.cells AS cells
+RETURN s.id AS dataset, s.unit AS unit, s.cells AS cells, coalesce(s.min_level, 0) AS least_stored
 ORDER BY dataset
