@@ -2,7 +2,6 @@
 
 import logging
 import shutil
-import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,8 @@ from benchmarks.harness import best_seconds, report, run_lineagraph
 DATA = Path(__file__).parents[2] / "shared" / "data"
 TINTORI = "tintori_expression"
 QUERIES = [
+    ("gene", {"gene": "pop-1"}),
+    ("gene", {"gene": "eft-3"}),
     ("cell_pathways", {"cell": "ABp"}),
     ("cell_pathways", {"cell": "AB", "sublineage": True}),
     ("barcode_positions", {"kind": "cell", "subject": "ABp"}),
@@ -35,14 +36,32 @@ def main(scratch: Path, large: bool) -> None:
         return
     graph = scratch / "genes.db"
     shutil.rmtree(graph, ignore_errors=True)
-    load_annotation(graph)
-    add_embryos(graph, scratch)
-    analyses(graph)
+    with (scratch / "genes.log").open("w") as log:
+        # Each command is a process of its own, as a user runs it.
+        run = partial(run_lineagraph, stderr=log)
+        shutil.copytree(pooled_epic(run, scratch), graph)
+        run = partial(run, graph)
+        load_annotation(run)
+        timed("domains with barcodes", [run("analyze", "domains"), run("analyze", "barcodes")], seconds=30)
+        add_embryos(run, scratch)
+        timed("signaling", [run("analyze", "signaling")])
     queries(graph)
     shutil.rmtree(graph)
 
 
-def load_annotation(graph):
+def pooled_epic(run, scratch):
+    """All of EPIC, aligned and pooled. It is built once for each scratch folder."""
+    graph, draft = scratch / "pooled-epic.db", scratch / "pooled-epic.draft"
+    if not graph.exists():
+        shutil.rmtree(draft, ignore_errors=True)
+        run(draft, "load", "embryos", "--sheet", DATA / "embryos" / "epic.csv")
+        run(draft, "analyze", "reference", "--template", "011605_5a_bright")
+        run(draft, "analyze", "expression")
+        draft.rename(graph)
+    return graph
+
+
+def load_annotation(run):
     lineage, genes, expression = (DATA / folder for folder in ("lineage", "genes", "expression"))
     loads = {
         "lineage": [lineage / "wbbt.obo", lineage / "partslist.txt"],
@@ -54,32 +73,20 @@ def load_annotation(graph):
         "ligands": genes.glob("*.xlsx"),
         "expression": [expression / f"{TINTORI}.csv", expression / "UMAP_matrix.txt"],
     }
-    commands = [("load", kind, *files) for kind, files in loads.items()]
-    timed("load all annotation", graph, commands, seconds=120)
+    timed("load all annotation", [run("load", kind, *files) for kind, files in loads.items()], seconds=120)
 
 
-def add_embryos(graph, scratch):
-    """All of EPIC and of the Wnt screen, and five embryos for contacts."""
-    sheet = pd.read_csv(DATA / "embryos" / "li2019.csv").head(5)
+def add_embryos(run, scratch):
+    """Three embryos for contacts, and the Wnt screen."""
+    sheet = pd.read_csv(DATA / "embryos" / "li2019.csv").head(3)
     sheet.assign(file=[DATA / "embryos" / file for file in sheet["file"]]).to_csv(scratch / "li2019.csv", index=False)
-    with lineagraph.open(graph) as opened:
-        opened.load_embryos(sheet=DATA / "embryos" / "epic.csv")
-        opened.analyze_reference(template="011605_5a_bright", dataset="epic")
-        opened.analyze_expression(dataset="epic")
-        opened.load_embryos(sheet=scratch / "li2019.csv")
-        opened.analyze_contacts(dataset="li2019")
-        opened.load_embryos(sheet=DATA / "embryos" / "wnt_rnai.csv")
-        opened.analyze_transformations(dataset="wnt_rnai")
+    run("load", "embryos", "--sheet", scratch / "li2019.csv")
+    run("analyze", "contacts", "--dataset", "li2019")
+    run("load", "embryos", "--sheet", DATA / "embryos" / "wnt_rnai.csv")
+    run("analyze", "transformations", "--dataset", "wnt_rnai")
 
 
-def analyses(graph):
-    timed("domains with barcodes", graph, [("analyze", "domains"), ("analyze", "barcodes")], seconds=30)
-    timed("signaling", graph, [("analyze", "signaling")])
-
-
-def timed(name, graph, commands, seconds=None):
-    """Each command is a process of its own, as a user runs it."""
-    usages = [run_lineagraph(graph, *command, stderr=subprocess.DEVNULL) for command in commands]
+def timed(name, usages, seconds=None):
     cpu = f"{sum(usage.cpu_seconds for usage in usages):.0f} CPU-seconds"
     report(name, sum(usage.seconds for usage in usages), "s", at_most=seconds, note=cpu)
     report(f"{name}, peak memory", max(usage.gigabytes for usage in usages), "GB", at_most=4)

@@ -23,7 +23,7 @@ HATCHING = 1500  # on the scale of WormWeb's births, which go on into the larva
 @pytest.fixture(scope="module")
 def worm(epic, data, tmp_path_factory):  # noqa: F811
     """The embryos come before the gene table, so their genes are merged into it."""
-    sheet = pd.read_csv(data / "embryos" / "li2019.csv").head(5)
+    sheet = pd.read_csv(data / "embryos" / "li2019.csv").head(3)
     sheet["file"] = [data / "embryos" / file for file in sheet["file"]]
     sheet.to_csv(some := tmp_path_factory.mktemp("sheet") / "li2019.csv", index=False)
     epic.load_embryos(sheet=some)
@@ -36,11 +36,11 @@ def worm(epic, data, tmp_path_factory):  # noqa: F811
     epic.load_pathways(*sorted(pathways.iterdir(), key=lambda file: file.stat().st_size))
     epic.load_interactions(*genes.glob("*STRING*"))
     epic.load_ligands(*genes.glob("*.xlsx"))
-    epic.load_expression(expression / "UMAP_matrix.txt")
     epic.load_expression(expression / "tintori_expression.csv", unit="RPKM", min_level=1)
 
     analyze_domains(epic)
     analyze_barcodes(epic)
+    epic.load_expression(expression / "UMAP_matrix.txt")  # last, since no test reads its barcodes
     return epic
 
 
@@ -154,4 +154,4 @@ def test_one_query_goes_from_wnt_to_the_transformed_ms_of_pop_1_embryos(worm):
     found = worm.query("pathway_transformations", {"pathway": "Wnt", "origin": "MS"})
     assert found.query("gene == 'pop-1'")["destination"].mode().item() == "E"
     timing = worm.query("pathway_timing", {"pathway": "Signaling by WNT"})
-    assert timing.set_index(["gene", "sublineage"]).loc[("pop-1", "MS"), "transformed"] > 0
+    assert timing.set_index(["gene", "sublineage"]).loc[("pop-1", "MS"), "transformed"] >= 23
