@@ -190,15 +190,59 @@ def test_digital_development_counts_frames_and_reads_the_file_name(joiner, tmp_p
 
 
 def test_companions_in_a_folder_are_not_embryos(tmp_path):
-    embryos = ["CD1_a.csv", "labDivTime.tsv", "more/b.txt.gz"]
+    embryos = ["2_b-edit.zip", "CD1_a.csv", "TIMELAPSE.csv", "labDivTime.tsv", "more/b.txt.gz", "more/c.csv"]
     companions = ["TIME1_a.csv", "1_aAuxInfo.csv", "1_a.xml", "CA1_a.csv", "labCCLength.tsv", "labSTATS.tsv", "a.tif"]
+    companions += ["1_a.zip", "1_a-edit.zip", "2_b.zip"]
     for name in embryos + companions:
-        write_table(tmp_path / name, ["cell", "time"], [])
-    write_table(tmp_path / "screen.csv", ["file", "embryo"], [["CD1_a.csv", "a"]])
+        write_table(tmp_path / name, ["series", "1"] if name == "TIME1_a.csv" else ["cell", "time"], [])
+    (tmp_path / "labDivTime.tsv").write_text("File exported today\nCell\tone\nAB\t3\n")
+    write_table(tmp_path / "more" / "c.csv", ["file", "cell", "time"], [["c.tif", "AB", 1]])
+    write_table(tmp_path / "screen.csv", ["embryo", "file"], [["a", "CD1_a.csv"]])
     jobs, others = jobs_from_path(tmp_path, EmbryoOptions())
     assert [job.path for job in jobs] == [tmp_path / name for name in embryos]
     assert {path.name for path in others} == {*companions, "screen.csv"}
     assert jobs[0].options.dataset == tmp_path.name
+
+
+def test_tables_beside_unpacked_nuclei_are_said_to_be_passed_over(tmp_path):
+    write_table(tmp_path / "nuclei" / "t001-nuclei", [1, 1], [])
+    table = write_tracks(tmp_path / "CD1.csv")
+    assert jobs_from_path(tmp_path, EmbryoOptions())[1] == [table]
+
+
+def test_a_sheet_row_that_starts_with_a_hash_is_never_lost_in_silence(tmp_path, caplog):
+    sheet, numbered = tmp_path / "s.csv", write_tracks(tmp_path / "#1.csv")
+    sheet.write_text("# file list, spring\nfile,embryo\n#1.csv,#1\n#b.csv,b\n# c.csv,c\n")
+    assert [(job.path, job.options.embryo) for job in jobs_from_sheet(sheet, EmbryoOptions())] == [(numbered, "#1")]
+    assert "line 4: is left out" in caplog.text
+    sheet.write_text("embryo,file\n#remark\nwt,a.csv\n#2,b.csv\n")
+    with pytest.raises(InputError, match="line 4: '#2' may be a value"):
+        jobs_from_sheet(sheet, EmbryoOptions())
+
+
+def test_a_table_cut_at_a_line_end_or_in_its_last_number_is_noticed(tmp_path, caplog):
+    path = tmp_path / "e.csv"
+    rows = [[name, frame] for name, (first, last) in SPANS.items() for frame in range(first, last + 1)]
+    record = read_one(write_table(path, ["cell", "time"], [row for row in rows if row[0].startswith("AB")]))
+    assert findings_of(record) == {("missing lineage", "EMS"), ("missing lineage", "P2")}
+    rows.sort(key=lambda row: row[1])
+    assert read_one(write_table(path, ["cell", "time"], rows)).findings == []
+    assert findings_of(read_one(write_table(path, ["cell", "time"], rows[:-3]))) == {("last frame", "frame 30")}
+    assert "cut short" not in caplog.text
+    path.write_text(path.read_text().rstrip()[:-1])
+    read_one(path)
+    assert f"line {len(rows) - 2}: has no line end" in caplog.text
+
+
+def test_unnamed_specks_do_not_make_tracks_look_like_births(tmp_path):
+    record = read_one(write_tracks(tmp_path / "e.csv", SPANS | {f"Nuc{n}": (5, 5) for n in range(50)}))
+    assert (record.properties["format"], cells_of(record)["AB"].frames) == ("tracks", [1, 2])
+
+
+def test_the_tracks_of_two_embryos_are_not_merged(tmp_path):
+    rows = [[embryo, name, first] for embryo in "ab" for name, first in BIRTHS]
+    with pytest.raises(InputError, match="holds 2 embryos"):
+        read_one(write_table(tmp_path / "e.csv", ["Embryo", "cell", "time"], rows))
 
 
 def test_a_sheet_gives_options_and_properties(tmp_path):
@@ -264,8 +308,10 @@ def test_a_mangled_file_loads_or_is_refused(tmp_path_factory, name, edits):
 
 
 def test_columns_of_remarks_are_not_data(tmp_path):
-    rows = [["AB", 9, 10, "checked"], ["ABa", 19, 25, ""]]
-    record = read_one(write_table(tmp_path / "DivTime.csv", ["Cell", "20081128 Sulston", "one", "Remarks"], rows))
+    rows = [["AB", 9, 10, "checked", 10], ["ABa", 19, 25, "", 25]]
+    record = read_one(
+        write_table(tmp_path / "DivTime.csv", ["Cell", "20081128 Sulston", "one", "Remarks", "Mean"], rows)
+    )
     assert (record.id, cycles_of(record)) == ("one", {"ABa": 15})
     assert ("other column", "Remarks") in findings_of(record)
 

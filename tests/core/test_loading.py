@@ -51,10 +51,26 @@ def test_an_update_gives_the_graph_of_a_fresh_load(graph, tmp_path):
 
     load(graph, write_tracks(tmp_path / "a.csv"), condition="WT")
     fresh = without_counters()
-    load(graph, write_tracks(tmp_path / "a.csv", SHORTER), microns_per_pixel=1, microns_per_plane=1)
+    load(graph, write_tracks(tmp_path / "a.csv", SHORTER), condition="x", microns_per_pixel=1, microns_per_plane=1)
     assert (count(graph, "(:Cell)"), count(graph, "(:Division)"), count(graph, "(:Source)")) == (18, 8, 1)
-    assert load(graph, write_tracks(tmp_path / "a.csv"), condition="WT")["status"].item() == "updated"
+    write_tracks(tmp_path / "a.csv")
+    sheet = write_table(tmp_path / "lab.csv", ["file", "condition", "minutes_per_frame"], [["a.csv", "WT", 1]])
+    assert graph.load_embryos(sheet=sheet)["status"].item() == "updated"
     assert without_counters() == fresh
+
+
+def test_a_reload_without_its_options_loses_nothing(graph, tmp_path, caplog):
+    path = write_tracks(tmp_path / "a.csv")
+    load(graph, path, condition="WT", microns_per_pixel=1, microns_per_plane=1, curated_until=20)
+    before = snapshot(graph)
+    with pytest.raises(lineagraph.IncompleteLoad, match=r"condition 'WT', curated_until 20, microns_per_pixel 1"):
+        load(graph, path)
+    assert snapshot(graph) == before
+    write_tracks(tmp_path / "b.csv")
+    rows = [["b.csv", "a", 2], ["b.csv", "twin", 2]]
+    graph.load_embryos(sheet=write_table(tmp_path / "lab.csv", ["file", "embryo", "minutes_per_frame"], rows))
+    for told in ("'WT' to 'unknown'", "curated_until 20 is dropped", "a.csv to b.csv", "a, twin all come from b.csv"):
+        assert told in caplog.text
 
 
 def test_curators_work_survives_an_update(graph, tmp_path, caplog):

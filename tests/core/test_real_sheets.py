@@ -54,6 +54,6 @@ def test_the_nuclei_zip_agrees_with_its_cd_file(sheets):
     assert extra["frame"].min() == 139
 
 
-@pytest.mark.parametrize(("folder", "files"), [("acetree", 4), ("cycle_tables", 3)])
+@pytest.mark.parametrize(("folder", "files"), [("acetree", 3), ("cycle_tables", 3)])
 def test_companion_files_are_not_embryos(data, folder, files):
     assert len(jobs_from_path(data / "embryos" / folder, EmbryoOptions())[0]) == files

@@ -80,14 +80,21 @@ def test_compressed_files_load_and_cut_ones_do_not(suffix, pack, clean, tmp_path
         read_one(path)
 
 
-def test_a_workbook_gives_the_same_embryo(clean, tmp_path):
+def test_a_workbook_gives_the_same_embryo(clean, tmp_path, caplog):
     book = openpyxl.Workbook()
     book.active.append(["Notes on this movie"])
     sheet = book.create_sheet("data")
     for row in [["Cell table"], [], HEADER, *track_rows()]:
         sheet.append(row)
+    book.create_sheet("second embryo").append(HEADER)
     book.save(tmp_path / "e.xlsx")
     assert read_one(tmp_path / "e.xlsx", **SCALE).cells == clean.cells
+    assert "worksheets as files too: second embryo" in caplog.text
+
+
+def test_a_row_that_is_taken_for_a_comment_is_reported(tmp_path, caplog):
+    assert numbers_of(tmp_path, "b,a\nx,1\n# a remark, with a comma\n#2,2\n") == [1]
+    assert "line 4: rows that start with # are left out as comments (1 in all)" in caplog.text
 
 
 def numbers_of(tmp_path, text):

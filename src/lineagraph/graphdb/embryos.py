@@ -126,6 +126,25 @@ class EmbryoWriter:
         bulk.merge_edges(tx, "Embryo", kind, "Gene", edges)
 
 
+def stored_embryo(store: Store, embryo: str) -> tuple[dict[str, Any], list[str]]:
+    """The properties that an embryo was loaded with, and the names of its files."""
+    node = store.read("MATCH (e:Embryo {id: $id}) RETURN e", {"id": embryo})["e"].item()
+    files = store.read("MATCH (:Embryo {id: $id})-[:LOADED_FROM]->(s:Source) RETURN s.file AS file", {"id": embryo})
+    return {name: node[name] for name in node.get("loaded_properties", []) if name in node}, files["file"].tolist()
+
+
+def embryos_of_one_movie(store: Store) -> list[tuple[str, list[str]]]:
+    """Each file of a single movie from which several embryos were loaded, with their ids."""
+    shared = store.read(
+        """
+        MATCH (e:Embryo)-[:LOADED_FROM]->(s:Source) WHERE NOT e.format IN ['division-times', 'cycles']
+        WITH s.id AS id, s.file AS file, collect(e.id) AS embryos WHERE size(embryos) > 1
+        RETURN file, embryos ORDER BY file
+        """
+    )
+    return [(file, sorted(embryos)) for file, embryos in zip(shared["file"], shared["embryos"], strict=True)]
+
+
 def curated_parts(store: Store, embryo: str) -> list[str]:
     """The ids of the embryo and of its cells and divisions, where curators added something."""
     tx = store.reader

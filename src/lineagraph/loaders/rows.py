@@ -5,7 +5,7 @@ import datetime
 import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,13 +27,20 @@ _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", 
 csv.field_size_limit(limits.LINE_CHARACTERS + 1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rows:
-    """Rows that are not blank, with their line numbers. `separator` is None for a workbook."""
+    """Rows that are not blank, with their line numbers. `separator` is None for a workbook.
+
+    The rest is what may have been lost: the `comments` among the rows by their lines, the end of a text that
+    has no last line end, and a workbook's `other_sheets` that hold such a table too.
+    """
 
     lines: list[int]
     fields: list[list[str]]
     separator: str | None
+    comments: dict[int, list[str]] = field(default_factory=dict)
+    ends_mid_line: bool = False
+    other_sheets: list[str] = field(default_factory=list)
 
 
 def read_rows(path: Path, starts: Recognizer, comments: tuple[str, ...]) -> Rows | None:
@@ -67,7 +74,9 @@ def split_rows(text: str, file: Path | str, starts: Recognizer, comments: tuple[
     if best is None:
         return None
     _, index, separator = best
-    return _gather(_split(lines[index:], separator, index + 1, file), separator, comments, file)
+    rows = _gather(_split(lines[index:], separator, index + 1, file), separator, comments, file)
+    rows.ends_mid_line = rows.lines[-1:] == [len(lines)] and not text.endswith(("\n", "\r"))
+    return rows
 
 
 def _doubt(lines: list[str], index: int, separator: str, comments: tuple[str, ...]) -> int:
@@ -114,8 +123,9 @@ def _gather(rows: NumberedRows, separator: str | None, comments: tuple[str, ...]
     gathered, total = Rows([], [], separator), 0
     for number, fields in rows:
         first = fields[0].lstrip() if fields else ""
-        is_comment = first.startswith(comments) and gathered.lines and first.rstrip() not in _SPREADSHEET_ERRORS
-        if (first or any(map(str.strip, fields))) and not is_comment:
+        if first.startswith(comments) and gathered.lines and first.rstrip() not in _SPREADSHEET_ERRORS:
+            gathered.comments[number] = fields
+        elif first or any(map(str.strip, fields)):
             gathered.lines.append(number)
             gathered.fields.append(fields)
             total += len(fields)
@@ -136,6 +146,7 @@ def _workbook_rows(path: Path, starts: Recognizer, comments: tuple[str, ...]) ->
     """The first worksheet with a recognized row."""
     import openpyxl
 
+    found: Rows | None = None
     with files.open_archive(path), warnings.catch_warnings(), path.open("rb") as stream:
         warnings.simplefilter("ignore", UserWarning)  # about styles and extensions, which are not read
         try:
@@ -144,11 +155,15 @@ def _workbook_rows(path: Path, starts: Recognizer, comments: tuple[str, ...]) ->
                 values = islice(sheet.iter_rows(values_only=True), limits.TABLE_ROWS + 1)
                 rows = enumerate(([_cell_text(value) for value in row] for row in values), 1)
                 for number, fields in islice(rows, _LINES_ABOVE_HEADER):
-                    if any(fields) and starts([field.strip() for field in fields]):
-                        return _gather(chain([(number, fields)], rows), None, comments, path)
+                    if any(fields) and starts([text.strip() for text in fields]):
+                        if found is None:
+                            found = _gather(chain([(number, fields)], rows), None, comments, path)
+                        else:
+                            found.other_sheets.append(sheet.title)
+                        break
         except (KeyError, ValueError, TypeError, SyntaxError) as error:
             raise InputError(path, f"is not a readable workbook ({error}). Save it again as xlsx.") from None
-    return None
+    return found
 
 
 def _cell_text(value: object) -> str:

@@ -1,5 +1,7 @@
 """Sample sheets: one row a file, with paths relative to the sheet."""
 
+import logging
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -11,7 +13,10 @@ from lineagraph.loaders.tables import Table, has_columns, read_table
 from lineagraph.model.embryos import Scalar
 from lineagraph.model.errors import InputError
 
+log = logging.getLogger(__name__)
+
 _FILE_COLUMNS = ("file", "filename", "file_name", "path")
+_REMARKS = ("# ", "#\t", "##")
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
 _CODE = re.compile(r"0\d|\d{16}|\d+[eE]\d")  # digits that a number would not keep as written
 
@@ -23,18 +28,45 @@ class SampleSheet:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.table: Table = read_table(
-            path, is_sheet_header, "a sample sheet: no header with a `file` column was found", ragged=True
-        )
+        expected = "a sample sheet: no header with a `file` column was found"
+        self.table: Table = read_table(path, is_sheet_header, expected, ragged=True, comments=_REMARKS)
+        self._drop_comments()
         for index, row in enumerate(self.table.rows):
             if any(map(str.strip, row[len(self.table.header) :])):
                 raise self.table.error("has more fields than the header. Quote values that hold a separator.", index)
+
+    def _drop_comments(self) -> None:
+        """A # may switch a row off, or begin a name such as #12. Where it could be either, the sheet is refused."""
+        table = self.table
+        file_column = table.require(*_FILE_COLUMNS)
+        kept = []
+        for row, (first, file) in enumerate(zip(table.text(0), table.text(file_column), strict=True)):
+            if not first.startswith("#"):
+                kept.append(True)
+            elif first == "#" or not file:
+                kept.append(False)
+            elif table.keys[0] != file_column:
+                raise table.error(
+                    f"{first[:40]!r} may be a value or begin a comment. To load the row, make `file` the first "
+                    "column; to leave it out, put a space after the #.",
+                    row,
+                )
+            else:
+                kept.append(os.path.exists(self._resolve(file)))  # noqa: PTH110 (a remark may be too long a name)
+                if not kept[-1]:
+                    log.warning("%s, line %d: is left out as a comment.", self.path, table.lines[row])
+        table.keep(kept)
+        if not table.rows:
+            raise table.error("has a header, but only comments below it.")
+
+    def _resolve(self, name: str) -> Path:
+        return self.path.parent / name.replace("\\", "/")
 
     def files(self) -> list[Path]:
         names = self.table.text(self.table.require(*_FILE_COLUMNS))
         if "" in names:
             raise self.table.error("names no file. Fill it in, or remove the row.", names.index(""))
-        return [self.path.parent / name.replace("\\", "/") for name in names]
+        return [self._resolve(name) for name in names]
 
     def text(self, column: str) -> list[str | None]:
         if self.table.find(column) is None:

@@ -4,6 +4,7 @@ It takes any common separator, decimal commas, a byte order mark, any line ends,
 lines above the header, columns in any order and letter case, compression, and xlsx.
 """
 
+import logging
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,6 +19,8 @@ from lineagraph.loaders import numbers
 from lineagraph.loaders.numbers import DecimalMark
 from lineagraph.loaders.rows import Recognizer, Rows, read_rows
 from lineagraph.model.errors import InputError
+
+log = logging.getLogger(__name__)
 
 Column = str | int
 
@@ -55,8 +58,16 @@ class Table:
             # Files that were joined end to end repeat their header.
             self.keep([row != rows.fields[0] for row in self.rows])
         self._first = rows.fields[0]
+        # Either a row that was switched off, or one whose first value happens to begin like a comment.
+        self.commented_rows = {
+            line: row for line, row in rows.comments.items() if headed and self._looks_like_a_row(row)
+        }
         if not ragged:
             self.check_widths()
+
+    def _looks_like_a_row(self, fields: list[str]) -> bool:
+        is_remark = fields[0].split()[0] == "#" or fields[0].startswith("##")
+        return not is_remark and fields != self._first and any(map(str.strip, fields[1:]))
 
     def check_widths(self) -> None:
         """Raise an InputError at a row with fewer or more fields than the first."""
@@ -191,4 +202,20 @@ def read_table(
     table = Table(path, rows, headed=headed, ragged=ragged)
     if not table.rows:
         raise table.error("has a header but no rows. Is the file cut short?")
+    _warn_of_losses(table, rows)
     return table
+
+
+def _warn_of_losses(table: Table, rows: Rows) -> None:
+    if lines := list(table.commented_rows):
+        log.warning(
+            "%s, line %d: rows that start with # are left out as comments (%d in all).",
+            table.file,
+            lines[0],
+            len(lines),
+        )
+    if rows.other_sheets:
+        names = ", ".join(rows.other_sheets)
+        log.warning("%s: only the first table is read. Save these worksheets as files too: %s", table.file, names)
+    if rows.ends_mid_line and any(numbers.is_number(row[-1]) for row in table.rows[-2:]):
+        log.warning("%s, line %d: has no line end. Check that the file is not cut short.", table.file, rows.lines[-1])

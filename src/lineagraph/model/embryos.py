@@ -9,6 +9,7 @@ Outcome = Literal["divided", "died", "lost"]
 EmbryoFormat = Literal["tracks", "births", "nuclei", "division-times", "cycles", "digital-development"]
 Scalar = str | int | float | bool
 
+UNKNOWN_CONDITION = "unknown"
 CONTROL_CONDITIONS = frozenset({"wild type", "wild-type", "wildtype", "wild_type", "wt", "control"})
 
 

@@ -9,17 +9,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from lineagraph.graphdb.embryos import EmbryoWriter
+from lineagraph.graphdb.embryos import EmbryoWriter, embryos_of_one_movie, stored_embryo
 from lineagraph.graphdb.store import Store
 from lineagraph.loaders.embryos.discovery import Job, jobs_from_path, jobs_from_sheet
 from lineagraph.loaders.embryos.reader import read_embryos
-from lineagraph.model.embryos import EmbryoFormat, EmbryoOptions
+from lineagraph.model.embryos import UNKNOWN_CONDITION, EmbryoFormat, EmbryoOptions, EmbryoRecord
 from lineagraph.model.errors import IncompleteLoad, InputError, UsageError
 from lineagraph.workflows.progress import report_findings, track
 
 log = logging.getLogger(__name__)
 
 _COLUMNS = ["embryo", "dataset", "condition", "status", "cells", "divisions", "findings"]
+# Properties that come from the file's content, and so change whenever it does.
+_MEASURED = ("first_frame", "last_frame", "duration", "cell_count", "has_positions", "has_signal")
 
 
 def load_embryos(
@@ -83,10 +85,13 @@ def load_embryos(
         for writer in writers:
             try:
                 _claim_id(file_of, writer.record.id, job.path)
-                rows.append(_load(store, writer, dry_run))
+                rows.append(_load(store, job, writer, dry_run))
             except InputError as error:
                 errors.append(error)
     loaded = pd.DataFrame(rows, columns=_COLUMNS)
+    for file, embryos in embryos_of_one_movie(store):
+        if not file_of.keys().isdisjoint(embryos):
+            log.warning("%s all come from %s, so analyses count that movie more than once.", ", ".join(embryos), file)
     if dry_run:
         log.info("This was a dry run: nothing was written.")
     if errors:
@@ -116,11 +121,34 @@ def _claim_id(file_of: dict[str, Path], embryo: str, path: Path) -> None:
     file_of[embryo] = path
 
 
-def _load(store: Store, writer: EmbryoWriter, dry_run: bool) -> tuple[object, ...]:
+def _review_update(store: Store, job: Job, record: EmbryoRecord) -> None:
+    """Tell what an update changes besides cells. Only a sheet may take a setting away: an option is soon forgotten."""
+    properties, files = stored_embryo(store, record.id)
+    now = record.properties
+    changed = {name: old for name, old in properties.items() if name not in _MEASURED and now.get(name) != old}
+    dropped = {name: old for name, old in changed.items() if now.get(name, UNKNOWN_CONDITION) == UNKNOWN_CONDITION}
+    if dropped and not job.from_sheet:
+        settings = ", ".join(f"{name} {old!r}" for name, old in dropped.items())
+        raise InputError(
+            job.path,
+            f"the embryo {record.id!r} was loaded with {settings}, which this command would take away. "
+            "Load it with its sample sheet or options again. To drop a setting, leave it blank in a sheet.",
+        )
+    changes = [
+        f"{name} from {old!r} to {now[name]!r}" if name in now else f"{name} {old!r} is dropped"
+        for name, old in changed.items()
+    ]
+    if record.sources[0].file not in files:
+        changes.append(f"its file from {', '.join(files)} to {record.sources[0].file}")
+    if changes:
+        log.warning("%s changes: %s.", record.id, "; ".join(changes))
+
+
+def _load(store: Store, job: Job, writer: EmbryoWriter, dry_run: bool) -> tuple[object, ...]:
     record = writer.record
-    if dry_run:
-        status = writer.status(store)
-    else:
+    if (status := writer.status(store)) == "updated":
+        _review_update(store, job, record)
+    if not dry_run:
         written = writer.write(store)
         status = written.status
         for id in dict.fromkeys(written.retired):

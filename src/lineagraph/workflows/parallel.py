@@ -34,10 +34,17 @@ def map_tasks(work: Callable[[Task], Answer], tasks: Iterable[Task], scheduler: 
             yield running.popleft().result()
 
 
+def _threads() -> int:
+    threads = os.environ.get("LINEAGRAPH_THREADS") or str(joblib.cpu_count())
+    if not threads.isdecimal() or int(threads) == 0:
+        raise UsageError(f"LINEAGRAPH_THREADS is {threads!r}; give a whole number above 0.")
+    return int(threads)
+
+
 @contextmanager
 def _executor(scheduler: str | None) -> Iterator[tuple[Callable[..., Any], int]]:
     if scheduler is None:
-        workers = int(os.environ.get("LINEAGRAPH_THREADS") or joblib.cpu_count())
+        workers = _threads()
         pool = ThreadPoolExecutor(workers)
         try:
             yield pool.submit, workers

@@ -1,20 +1,23 @@
 """Which files to load, and with which options: from paths, folders and sample sheets."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
 from lineagraph.loaders import files
+from lineagraph.loaders.embryos.calibration import series_name
 from lineagraph.loaders.embryos.nuclei import nuclei_files
-from lineagraph.loaders.rows import read_rows
+from lineagraph.loaders.embryos.track_tables import is_track_header
+from lineagraph.loaders.rows import Recognizer, read_rows
 from lineagraph.loaders.sheets import SampleSheet, is_sheet_header
 from lineagraph.model.embryos import EmbryoFormat, EmbryoOptions
 from lineagraph.model.errors import InputError
 
-_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".xlsx", ".zip")
-_COMPANION = re.compile(r"TIME.*|.*AuxInfo.*|.*STATS|.*fates|(?i:readme|license).*")
+_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xlsm", ".zip")
+_COMPANION = re.compile(r".*AuxInfo.*|.*STATS|.*fates|(?i:readme|license).*")
 # Files that repeat another's embryos in a poorer form, and the name of that other file.
 _DERIVED = ((r"CCLength", "DivTime"), (r"^(?:CA|SCD|SCA|ACD)", "CD"))
 _BUILT_IN = (
@@ -27,6 +30,7 @@ _BUILT_IN = (
 class Job:
     path: Path
     options: EmbryoOptions
+    from_sheet: bool = False
 
 
 def jobs_from_path(path: Path, options: EmbryoOptions) -> tuple[list[Job], list[Path]]:
@@ -35,7 +39,7 @@ def jobs_from_path(path: Path, options: EmbryoOptions) -> tuple[list[Job], list[
     folder = path.resolve() if is_collection else path.resolve().parent
     options = replace(options, dataset=options.dataset or folder.name or "default")
     if not is_collection:
-        return [Job(path, options)], []
+        return [Job(path, options)], _beside_nuclei(path)
     entries = dict(_walk(path))
     if not any(entries.values()):
         raise InputError(path, "holds no embryo files. See docs/formats.md for what can be loaded.")
@@ -46,31 +50,61 @@ def _walk(folder: Path) -> Iterator[tuple[Path, bool]]:
     with files.reading(folder):
         entries = [entry for entry in sorted(folder.iterdir()) if not entry.name.startswith((".", "~$", "__"))]
     stems = {files.unpacked_name(entry).stem for entry in entries}
+    found = [entry for entry in entries if (nuclei_files(entry) if entry.is_dir() else _is_embryo_file(entry, stems))]
+    chosen = _best_of_each_movie(found)
     for entry in entries:
-        if not entry.is_dir():
-            yield entry, _is_embryo_file(entry, stems)
-        elif nuclei_files(entry):
-            yield entry, True
-        elif not entry.is_symlink():
+        if entry.is_dir() and not entry.is_symlink() and not nuclei_files(entry):
             yield from _walk(entry)
+        else:
+            yield entry, entry in chosen
+            yield from ((other, False) for other in _beside_nuclei(entry))
+
+
+def _beside_nuclei(path: Path) -> list[Path]:
+    """A folder with nuclei files is one embryo, so the tables and zips in it are passed over."""
+    with files.reading(path):
+        return [entry for entry in sorted(path.iterdir()) if _has_data_suffix(entry)] if path.is_dir() else []
+
+
+def _best_of_each_movie(paths: list[Path]) -> set[Path]:
+    """AceTree leaves x.zip, x-edit.zip and CDx.csv of one movie. The table holds what was curated."""
+    movies: dict[str, list[Path]] = defaultdict(list)
+    for path in paths:
+        movies[re.sub(r"^CD", "", series_name(path))].append(path)
+    return {path for group in movies.values() for path in group if _rank(path) == min(map(_rank, group))}
+
+
+def _rank(path: Path) -> int:
+    """Files that tie are all loaded, so that a clash of their ids is reported."""
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        return 1 if re.search(r"[-_]edit(\.zip)?$", path.name) else 2
+    return 3 if re.match(r"CA\d", path.name) else 0
+
+
+def _has_data_suffix(path: Path) -> bool:
+    return files.unpacked_name(path).suffix.lower() in _DATA_SUFFIXES
 
 
 def _is_embryo_file(path: Path, stems: set[str]) -> bool:
     name = files.unpacked_name(path)
-    if name.suffix.lower() not in _DATA_SUFFIXES or _COMPANION.fullmatch(name.stem):
+    if not _has_data_suffix(path) or _COMPANION.fullmatch(name.stem):
         return False
     if any(re.search(old, name.stem) and re.sub(old, new, name.stem) in stems for old, new in _DERIVED):
         return False
-    return not _is_sample_sheet(path)
-
-
-def _is_sample_sheet(path: Path) -> bool:
     if path.suffix.lower() == ".zip" or re.match(r"C[DA]\d", path.name):
-        return False
+        return True
+    if path.name.startswith("TIME") or _has_header(path, is_sheet_header):
+        return _has_header(path, is_track_header)  # such as TIMELAPSE1.csv, or a table with a `file` column
+    return True
+
+
+def _has_header(path: Path, starts: Recognizer) -> bool:
     try:
-        return read_rows(path, lambda row: len(row) > 1 and is_sheet_header(row[:1]), ()) is not None
+        rows = read_rows(path, starts, ("#",))
     except InputError:
-        return False  # loading it will say what is wrong
+        return False  # whatever reads it later says what is wrong
+    # Words between spaces, or alone on their line, are more likely a title.
+    return rows is not None and rows.separator != " " and len(rows.fields[0]) > 1
 
 
 def jobs_from_sheet(path: Path, defaults: EmbryoOptions) -> list[Job]:
@@ -93,7 +127,7 @@ def jobs_from_sheet(path: Path, defaults: EmbryoOptions) -> list[Job]:
     for row, file in enumerate(sheet.files()):
         given = {name: values[row] for name, values in columns.items() if values[row] is not None}
         extra = extras[row] | {name: text for name, values in labels.items() if (text := values[row])}
-        jobs.append(Job(file, replace(defaults, extra=defaults.extra | extra, **given)))
+        jobs.append(Job(file, replace(defaults, extra=defaults.extra | extra, **given), from_sheet=True))
     return jobs
 
 

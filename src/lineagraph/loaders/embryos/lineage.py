@@ -5,12 +5,14 @@ from collections import Counter
 
 from lineagraph.loaders.embryos.sightings import Movie, SeenCell
 from lineagraph.model.embryos import CellRecord
+from lineagraph.model.findings import Finding
 from lineagraph.model.names import lineage_order, name_of
 
 # The first programmed death, MSpaapp's, comes 8 divisions from P0.
 _FIRST_GENERATION_TO_DIE = 8
 _MINUTES_OUTLIVED = 15.0
-_MOST_DEATHS_IN_A_FRAME = 2
+MOST_DEATHS_IN_A_FRAME = 2
+_FOUR_CELL_STAGE = ("00", "01", "10", "11")
 
 
 def trace_lineage(movie: Movie) -> list[CellRecord]:
@@ -31,6 +33,15 @@ def trace_lineage(movie: Movie) -> list[CellRecord]:
         _find_deaths(movie, tree)
     unnamed = [cell for cell in movie.cells if cell.record.path is None]
     return [cell.record for cell in (*tree.values(), *unnamed)]
+
+
+def missing_lineages(file: str, cells: list[CellRecord]) -> list[Finding]:
+    """A table in the order of names that is cut at a line end lacks whole lineages, and may show no other flaw."""
+    paths = {cell.path for cell in cells if cell.path is not None}
+    present = {path[:2] for path in paths}
+    missing = [path for path in _FOUR_CELL_STAGE if path not in present and path[0] not in paths and "" not in paths]
+    detail = "has no cell in the file. Was it not traced, or is the file cut short?"
+    return [Finding(file, "missing lineage", name_of(path), detail) for path in missing]
 
 
 def _by_path(movie: Movie) -> dict[str, SeenCell]:
@@ -88,7 +99,7 @@ def _find_deaths(movie: Movie, tree: dict[str, SeenCell]) -> None:
     leaves = {path: cell for path, cell in tree.items() if cell.record.outcome == "lost"}
     endings = Counter(cell.last for cell in leaves.values())
     for path, cell in leaves.items():
-        if len(path) >= _FIRST_GENERATION_TO_DIE and endings[cell.last] <= _MOST_DEATHS_IN_A_FRAME:
+        if len(path) >= _FIRST_GENERATION_TO_DIE and endings[cell.last] <= MOST_DEATHS_IN_A_FRAME:
             sister = path[:-1] + "10"[int(path[-1])]
             if cell.reliable and traced_until.get(sister, 0) >= traced_until[path] + _MINUTES_OUTLIVED:
                 cell.record.outcome = "died"

@@ -5,12 +5,13 @@ from pathlib import Path
 from lineagraph.loaders import files
 from lineagraph.loaders.embryos import digital_development, time_tables, track_tables
 from lineagraph.loaders.embryos.calibration import calibrate, default_id
-from lineagraph.loaders.embryos.lineage import trace_lineage
+from lineagraph.loaders.embryos.lineage import missing_lineages, trace_lineage
 from lineagraph.loaders.embryos.nuclei import read_nuclei
 from lineagraph.loaders.embryos.sightings import Sightings, gather
 from lineagraph.loaders.tables import read_table
 from lineagraph.model.embryos import (
     CONTROL_CONDITIONS,
+    UNKNOWN_CONDITION,
     CellRecord,
     EmbryoFormat,
     EmbryoOptions,
@@ -41,6 +42,7 @@ def read_embryos(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
         measured = {"minutes_per_frame": options.minutes_per_frame, "duration": max(times, default=None)}
         records.append(_record(embryo, cells, format, measured, options))
         records[-1].sources, records[-1].findings = [source], findings
+    records[0].findings += missing_lineages(path.name, [cell for record in records for cell in record.cells])
     return records
 
 
@@ -62,7 +64,7 @@ def _from_movie(path: Path, seen: Sightings, format: EmbryoFormat, options: Embr
     }
     record = _record(options.embryo or default_id(path), trace_lineage(movie), format, measured, options)
     record.sources = [files.describe(file) for file in (path, *calibration.companions)]
-    record.findings = movie.findings
+    record.findings = movie.findings + missing_lineages(movie.file, record.cells)
     return record
 
 
@@ -73,7 +75,7 @@ def _record(
     measured: dict[str, float | None],
     options: EmbryoOptions,
 ) -> EmbryoRecord:
-    condition = options.condition or "unknown"
+    condition = options.condition or UNKNOWN_CONDITION
     properties: dict[str, Scalar | None] = {
         **options.extra,
         **measured,

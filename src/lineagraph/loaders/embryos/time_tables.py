@@ -14,6 +14,7 @@ from lineagraph.model.findings import Finding
 from lineagraph.model.names import lineage_order, parse_name
 
 _REFERENCE_COLUMN = re.compile(r"(\d+_)?sulston")
+_SUMMARY_COLUMN = re.compile(r"mean|average|avg|median|sd|std|stdev|sem|cv|min|max|count|generation|index|unnamed_0")
 _has_cell_column = has_columns(CELL_COLUMNS[:3])
 
 # A cell's name and value by its path. NaN is no value, and infinity stands for values that disagree.
@@ -48,6 +49,8 @@ def read_time_table(
     for position, name in list(columns.items()):
         if _REFERENCE_COLUMN.fullmatch(table.keys[position]):
             shared.append(Finding(file, "reference column", name, "is Sulston's reference lineage, not an embryo"))
+        elif _SUMMARY_COLUMN.fullmatch(table.keys[position]):
+            shared.append(Finding(file, "other column", name, "is named like a summary, so it is not an embryo"))
         elif not any(map(is_number, table.text(position))):
             shared.append(Finding(file, "other column", name, "holds no number, so it is not an embryo"))
         else:
