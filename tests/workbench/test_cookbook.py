@@ -76,3 +76,13 @@ def test_a_served_graph_gives_the_same_answers_and_its_report(folder, expected, 
             assert_same_answers(graph, expected)
         assert Cli(server.uri)("report", "-o", tmp_path / "report.html").exit_code == 0
     assert "SIM013" in (tmp_path / "report.html").read_text()
+
+
+def test_averages_over_embryos_leave_out_the_excluded_one(folder, expected):
+    with lineagraph.open(folder) as graph:
+        kept = graph.embryos().query("not excluded")
+    assert "SIM002" not in set(kept["embryo"])
+    (sisters,) = (rows for question, rows in expected.items() if "sisters divide" in question)
+    (gut,) = (rows for question, rows in expected.items() if "When does E divide" in question)
+    assert max(row["embryos"] for row in sisters) == kept["control"].sum()
+    assert sum(row["embryos"] for row in gut) == len(kept)
