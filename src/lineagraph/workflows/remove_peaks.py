@@ -26,7 +26,7 @@ def remove_peaks(store: Store, name: str, *, force: bool = False) -> pd.DataFram
         losses = [f"the tree {result!r}" for result in trees["result"]]
         losses += [f"what curators added to {id}" for id in curated_peak_sets(store.reader, ids)[:5]]
         if losses:
-            raise UsageError(f"With {name} would go {', '.join(losses)}. Add --force to remove that too.")
+            raise UsageError(f"Removing {name} would also remove {', '.join(losses)}. Add --force to go ahead.")
     store.write(partial(_remove, sets=sets, runs=trees["run"].tolist()))
     removed = [("run", id) for id in trees["run"]] + [("peak set", id) for id in ids]
     return pd.DataFrame(removed, columns=["removed", "id"])
