@@ -1,6 +1,5 @@
 """What every benchmark shares: timing, peak memory, and figures printed beside their targets."""
 
-import os
 import subprocess
 import sys
 import time
@@ -24,16 +23,22 @@ class Usage:
     gigabytes: float
 
 
+# A child inherits its parent's peak memory, so a small process in between starts the command and measures it.
+_MEASURE = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, used = os.wait4(process.pid, 0)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def run_process(*command, **options):
     """Wall time, CPU time and peak resident memory of a command that must succeed."""
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options)
-    _, status, used = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"{command} failed with code {process.returncode}")
-    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, peak / 1e9)
+    printed = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *map(str, command)], **options)
+    seconds, cpu_seconds, peak = map(float, printed.split())
+    return Usage(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9)
 
 
 def run_lineagraph(graph, *arguments, **options):

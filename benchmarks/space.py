@@ -84,7 +84,8 @@ def pipeline(scratch, rows):
     }
     with (scratch / "epic.log").open("w") as log:
         usage = [run_lineagraph(graph, *command, stderr=log) for command in commands.values()]
-    shutil.rmtree(graph)
+    if len(rows) == EMBRYOS and not (scratch / "pooled-epic.db").exists():
+        graph.rename(scratch / "pooled-epic.db")  # the benchmark of genes starts from it
     return pd.DataFrame(usage, index=list(commands))
 
 

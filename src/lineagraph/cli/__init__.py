@@ -3,6 +3,8 @@
 Commands import their workflows when they run, so that --help answers at once.
 """
 
+import atexit
+import gc
 import importlib
 import pkgutil
 
@@ -14,4 +16,7 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Imports and loads make many objects and few cycles, so frequent collections, and one at exit, only cost time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="lineagraph")
