@@ -176,6 +176,8 @@ def test_a_cell_of_its_own_beats_a_pool_and_a_blank_is_not_a_zero(graph, write):
     levels = rows(graph, "MATCH (c)-[r:EXPRESSES]->(:Gene {id: 'aaa-1'}) RETURN c.name, r.level, r.pooled")
     assert levels == [("ABal", 9, False), ("ABar", 3, True), ("E", 2, True)]
     assert graph.read("MATCH ()-[r:ASSAYED]->(:Gene {id: 'bbb-2'}) RETURN r.missing AS m")["m"].item() == ["ABal"]
+    (data,) = pull_expression(graph, genes=["bbb-2"])
+    assert dict(zip(data.cells, map(str, data.levels[:, 0]), strict=True)) == {"ABal": "nan", "ABar": "1.0", "E": "1.0"}
     assert "not a cell: stage" in genes.annotation_findings(graph, "t")["finding"].item()
 
 

@@ -108,7 +108,7 @@ def pull_expression(
             yield _pooled_reporters(store, name, reporters, ids)
         else:
             table = tables.loc[name]
-            least = max(threshold, float(table["least_stored"]))
+            least = max(threshold, *tables["least_stored"][[name]])
             yield _loaded_table(store, name, str(table["unit"]), list(table["cells"]), least, ids)
 
 
@@ -118,8 +118,9 @@ def _loaded_table(
     assayed = ask(store, "assayed_genes", dataset=dataset, genes=ids)
     row_of, genes = pd.Index(cells), pd.Index(assayed["gene"])
     levels, pooled = np.zeros((len(cells), len(genes))), np.zeros(len(cells), dtype=bool)
-    for column, missing in assayed.pop("missing").dropna().items():
-        levels[row_of.get_indexer(missing), column] = np.nan
+    for column, missing in enumerate(assayed.pop("missing")):
+        if isinstance(missing, list):
+            levels[row_of.get_indexer(pd.Index(missing)), column] = np.nan
     for first in range(0, len(cells), _CELLS_A_STATEMENT):
         some = cells[first : first + _CELLS_A_STATEMENT]
         found = ask(store, "table_levels", dataset=dataset, cells=some, min_level=threshold)
