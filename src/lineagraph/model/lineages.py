@@ -5,11 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+from lineagraph.model.arrays import Floats, Indices, Mask
 
 
 @dataclass(frozen=True)

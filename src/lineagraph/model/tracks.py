@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Indices, Mask
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.analytics.trees import regions
-from lineagraph.analytics.trees.arrays import Bools, Ints
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Ints, Mask
 from lineagraph.model.errors import UsageError
 from lineagraph.model.memory import require_memory
 from lineagraph.model.trees import Peaks, matrix_memory
@@ -27,7 +27,7 @@ class MarkMatrix:
     """One mark's columns. `name_columns` gives the names of those at some positions; `notes` are for the user."""
 
     mark: str
-    states: Bools
+    states: Mask
     name_columns: Callable[[Ints], list[str]]
     notes: list[str] = field(default_factory=list)
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Indices, Mask
 from lineagraph.model.timing import LEAST_CONTROLS
 from lineagraph.queries.lineage_table import pull_lineages
 from lineagraph.queries.lookup import embryos_to_analyze, unknown

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats
 from lineagraph.model.space import NOT_MEASURED
 from lineagraph.queries.catalog import ask, named_query
 from lineagraph.queries.reference import choose_result

@@ -10,8 +10,8 @@ import pandas as pd
 from lineagraph.graphdb.staleness import Topic
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import EXPRESSED_FROM
+from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Mask
 from lineagraph.model.names import name_of
 from lineagraph.model.space import NOT_MEASURED
 from lineagraph.queries.catalog import ask

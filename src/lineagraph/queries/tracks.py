@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.names import lineage_order
 from lineagraph.model.tracks import Tracks
 from lineagraph.queries.catalog import ask

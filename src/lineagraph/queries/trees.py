@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.analytics.trees import evaluation
-from lineagraph.analytics.trees.arrays import Bools
 from lineagraph.graphdb.store import Store
 from lineagraph.model import memory
+from lineagraph.model.arrays import Mask
 from lineagraph.model.errors import UsageError
 from lineagraph.model.trees import quartet_memory
 from lineagraph.queries.catalog import ask, named_query
@@ -153,5 +153,5 @@ def _samples(store: Store, result: str, names: Sequence[str]) -> list[str]:
     return leaves.loc[named_samples(leaves, names), "sample"].tolist()
 
 
-def _sides(clades: Iterable[list[str]], samples: list[str]) -> Bools:
+def _sides(clades: Iterable[list[str]], samples: list[str]) -> Mask:
     return np.array([[sample in members for sample in samples] for members in map(set, clades)])

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
 from lineagraph.model.annotation import FALSE_DISCOVERY_RATE
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 from lineagraph.views.dendrograms import dendrogram_lines
 from lineagraph.views.figures import COLORS, MUTED
 

@@ -1,6 +1,6 @@
 """The lines of a dendrogram."""
 
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 
 
 def dendrogram_lines(merges: Floats) -> list[list[tuple[float, float]]]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 
 _ORIENTATION = {"A-P": "left to right, dorsal up", "L-R": "anterior left, dorsal up", "D-V": "anterior left, right up"}
 

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 from scipy.ndimage import binary_erosion
 
 from lineagraph.analytics.space.sections import IMAGE_AXES, Section
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.space import AXIS_LABELS
 
 _NOT_MEASURED = "#DCD3C3"

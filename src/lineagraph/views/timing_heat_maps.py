@@ -12,7 +12,7 @@ from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 from lineagraph.model.timing import Call
 from lineagraph.views.dendrograms import dendrogram_lines
 from lineagraph.views.figures import COLORS, MUTED

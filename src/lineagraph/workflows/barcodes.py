@@ -16,8 +16,8 @@ from lineagraph.graphdb.runs import Edges, Nodes, Output, Properties, Run, resul
 from lineagraph.graphdb.store import Store
 from lineagraph.loaders.annotation.panel import DEFAULT_PANEL, read_panel
 from lineagraph.model.annotation import FAINTEST_SCORE, BarcodeKind
+from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats
 from lineagraph.model.names import path_of
 from lineagraph.model.space import NOT_MEASURED
 from lineagraph.model.tracks import step_of

@@ -8,8 +8,8 @@ import pandas as pd
 from lineagraph.analytics.timing.correlations import agreement, timing_views
 from lineagraph.graphdb.runs import Nodes
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Indices
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Indices
 from lineagraph.queries.controls import select_embryos
 from lineagraph.queries.lineage_table import pull_lineages
 from lineagraph.workflows.timing_options import start_run

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from lineagraph.analytics.trees.arrays import Floats
 from lineagraph.analytics.trees.rooting import Branch
 from lineagraph.graphdb.runs import Edges, Nodes, Output
+from lineagraph.model.arrays import Floats
 
 
 def clade_outputs(result: str, branches: list[Branch], support: Floats, leaves: pd.DataFrame) -> list[Output]:

@@ -12,13 +12,14 @@ from lineagraph.analytics.timing.clocks import common_clocks, medians
 from lineagraph.analytics.timing.clusters import clock_contrast, cluster, condensed_distances
 from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Indices
 from lineagraph.model.memory import require_memory
 from lineagraph.model.timing import MOST_CLUSTERED_EMBRYOS, ClusterMetric, Linkage
 from lineagraph.queries.controls import select_embryos
 from lineagraph.queries.lineage_table import pull_lineages
-from lineagraph.workflows.timing_options import require_between, require_choice, start_run
+from lineagraph.workflows.options import require_between, require_choice
+from lineagraph.workflows.timing_options import start_run
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ def analyze_clusters(
     """Cluster embryos hierarchically, write Cluster nodes and IN_CLUSTER edges, and return a row a cluster.
 
     The tree is cut into `clusters`, or at `height`, or else at its widest gap. Cluster 1 is the largest. Another
-    is a `batch_effect` when its clock explains most of its gap to a larger cluster, and a control condition lies in both.
+    is a `batch_effect` when its clock explains most of its gap to a larger cluster, and both hold controls.
     """
     require_choice("metric", metric, ClusterMetric)
     require_choice("linkage", linkage, Linkage)

@@ -16,7 +16,8 @@ from lineagraph.model.timing import DefectLevel
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.controls import Comparison, pull_baselines, select_embryos
 from lineagraph.queries.defects import group_defects
-from lineagraph.workflows.timing_options import Names, as_list, require_choice, start_run
+from lineagraph.workflows.options import Names, as_list, require_choice
+from lineagraph.workflows.timing_options import start_run
 
 log = logging.getLogger(__name__)
 

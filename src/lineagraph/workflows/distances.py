@@ -15,17 +15,19 @@ from lineagraph.analytics.timing.distances import Distances, lineage_distances, 
 from lineagraph.analytics.timing.neighbors import near_pairs
 from lineagraph.graphdb.runs import Edges, Output, Properties
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.choices import BranchValue
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Indices, Lineages, Mask
+from lineagraph.model.lineages import Lineages
 from lineagraph.model.memory import require_memory
 from lineagraph.queries.controls import Comparison, pair_with_controls
 from lineagraph.queries.lineage_table import exclusions, pull_lineages
 from lineagraph.queries.lookup import embryos_to_analyze, require_cell
 from lineagraph.views.text import spreadsheet_text
+from lineagraph.workflows.options import Names, as_list, require_choice
 from lineagraph.workflows.output_files import replacing
 from lineagraph.workflows.progress import track
-from lineagraph.workflows.timing_options import Names, as_list, require_choice, start_run
+from lineagraph.workflows.timing_options import start_run
 
 log = logging.getLogger(__name__)
 

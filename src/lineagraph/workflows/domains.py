@@ -18,8 +18,8 @@ from lineagraph.analytics.space.contacts import frame_contacts
 from lineagraph.graphdb.runs import Edges, Nodes, Run, result_name
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import CLUSTERS, COMPONENTS
+from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Mask
 from lineagraph.model.space import AXES, NOT_MEASURED, Axis
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.domains import domains
@@ -137,7 +137,7 @@ def _tissues(store: Store, paths: list[str], collection: str | None) -> pd.DataF
 
 def _main_tissues(shares: pd.DataFrame) -> np.ndarray:
     padded = np.column_stack([np.zeros(len(shares)), shares.to_numpy(dtype=float)])
-    return np.array([None, *shares.columns], dtype=object).take(padded.argmax(axis=1))
+    return np.asarray(np.array([None, *shares.columns], dtype=object)[padded.argmax(axis=1)])
 
 
 def _describe(

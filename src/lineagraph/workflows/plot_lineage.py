@@ -17,7 +17,7 @@ from lineagraph.queries.lookup import require_cell, require_embryo, unknown
 from lineagraph.views.lineage_tree import Tree, draw_lineage
 from lineagraph.views.timing_charts import draw_pair
 from lineagraph.workflows.figure_files import make_figure
-from lineagraph.workflows.timing_options import Names, as_list
+from lineagraph.workflows.options import Names, as_list
 
 _FOUNDERS_IN_COLOR = ("AB", "MS", "E", "C", "D")
 _LABELS = {"z": "cycle against the controls (SDs)", "cycle": "cycle (minutes)", "birth": "birth (minutes)"}

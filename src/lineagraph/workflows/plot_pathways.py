@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from lineagraph.analytics.expression.barcodes import ordered_merges
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import BARCODE_KINDS, HUBS_DRAWN, BarcodeKind
+from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats
 from lineagraph.queries.barcodes import barcode_positions, barcodes, domain_network, pathway_hubs
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.domains import SectionImages, section_images

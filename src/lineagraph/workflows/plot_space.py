@@ -10,8 +10,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats
 from lineagraph.model.names import founder_of, path_of
 from lineagraph.model.space import AXES, MOST_PANELS, Axis, Coloring, Evidence
 from lineagraph.model.tracks import Reference, spaced_steps, step_of
@@ -25,9 +25,9 @@ from lineagraph.views import space_charts
 from lineagraph.views.figures import COLORS, MUTED
 from lineagraph.views.sections import Slide, draw_sections
 from lineagraph.workflows.figure_files import make_figure
+from lineagraph.workflows.options import as_list
 from lineagraph.workflows.positions import FEWEST_CELLS, score_positions
 from lineagraph.workflows.sections import QUARTERS, Snapshot, Subject
-from lineagraph.workflows.timing_options import as_list
 
 Output = Path | str | None
 

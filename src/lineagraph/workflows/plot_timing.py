@@ -25,7 +25,7 @@ from lineagraph.queries.sublineages import sublineage_distances
 from lineagraph.queries.transformations import sublineage_calls
 from lineagraph.views import timing_charts, timing_heat_maps
 from lineagraph.workflows.figure_files import make_figure
-from lineagraph.workflows.timing_options import Names, as_list, require_choice
+from lineagraph.workflows.options import Names, as_list, require_choice
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from lineagraph.analytics.space.reporters import normalize_embryo
 from lineagraph.analytics.space.sections import Section, cut
 from lineagraph.analytics.space.volumes import cell_radii
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Mask
 from lineagraph.model.names import name_of
 from lineagraph.model.space import AXES, Axis
 from lineagraph.model.tracks import Reference, Tracks, step_of

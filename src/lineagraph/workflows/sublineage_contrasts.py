@@ -12,8 +12,9 @@ import pandas as pd
 from lineagraph.analytics.timing.distances import evenly_spaced
 from lineagraph.analytics.timing.sublineages import Sublineages
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Indices, Lineages
+from lineagraph.model.lineages import Lineages
 from lineagraph.model.names import path_of
 from lineagraph.model.timing import PermutedUnit
 from lineagraph.queries.lookup import require_cell

@@ -10,22 +10,16 @@ from lineagraph.analytics.timing.distances import evenly_spaced
 from lineagraph.analytics.timing.sublineages import BRANCH_DISTANCES, Sublineages
 from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Floats, Indices
 from lineagraph.model.names import name_of, path_of
 from lineagraph.model.timing import MOST_PERMUTATIONS, PermutedUnit
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.controls import pair_with_controls, select_embryos
 from lineagraph.queries.lineage_table import pull_lineages
+from lineagraph.workflows.options import Names, as_list, require_between, require_choice
 from lineagraph.workflows.sublineage_contrasts import Group, parse_contrast, permutation_tests, report_tests
-from lineagraph.workflows.timing_options import (
-    Names,
-    as_list,
-    require_between,
-    require_choice,
-    require_roots,
-    start_run,
-)
+from lineagraph.workflows.timing_options import require_roots, start_run
 
 log = logging.getLogger(__name__)
 

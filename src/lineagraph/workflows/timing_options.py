@@ -1,30 +1,13 @@
 """Options that the timing analyses share, checked and turned into what a run records."""
 
-from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
 from lineagraph.graphdb.runs import Run, result_name
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.timing import MOST_ROOTS
 from lineagraph.queries.lookup import CanonicalCell, require_cell
-
-Names = str | Sequence[str] | None
-
-
-def as_list(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
-
-
-def require_choice(option: str, value: str, choices: Any) -> None:
-    """`choices` is a Literal. The command line checks these itself; the Python API needs this."""
-    if value not in get_args(choices):
-        raise UsageError(f"{option} is {value!r}; give {' or '.join(get_args(choices))}.")
-
-
-def require_between(option: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        raise UsageError(f"--{option} is {value}; give {least:,} to {most:,}.")
+from lineagraph.workflows.options import Names, as_list
 
 
 def require_roots(store: Store, names: Names) -> list[CanonicalCell]:

@@ -13,22 +13,16 @@ from lineagraph.analytics.timing.neighborhoods import Neighborhoods, Neighbors, 
 from lineagraph.analytics.timing.transformations import Calls, calibrated_calls
 from lineagraph.graphdb.runs import Edges, Nodes
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Indices
 from lineagraph.model.errors import UsageError
-from lineagraph.model.lineages import Indices
 from lineagraph.model.names import lineage_order, name_of
 from lineagraph.model.timing import KNOWN_TOPIC, MOST_BOOTSTRAP_ROUNDS, MOST_ROOTS, Call, Rule
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.controls import Comparison, pull_baselines, select_embryos
 from lineagraph.queries.transformations import known_transformations
+from lineagraph.workflows.options import Names, as_list, require_between, require_choice
 from lineagraph.workflows.progress import track
-from lineagraph.workflows.timing_options import (
-    Names,
-    as_list,
-    require_between,
-    require_choice,
-    require_roots,
-    start_run,
-)
+from lineagraph.workflows.timing_options import require_roots, start_run
 
 log = logging.getLogger(__name__)
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from lineagraph.analytics.trees.arrays import Bools
 from lineagraph.analytics.trees.evaluation import rogues
 from lineagraph.analytics.trees.rooting import Branch, hang
 from lineagraph.graphdb.runs import Run, result_name
 from lineagraph.graphdb.store import Store
+from lineagraph.model.arrays import Mask
 from lineagraph.model.errors import UsageError
 from lineagraph.model.memory import require_memory
 from lineagraph.model.trees import (
@@ -32,6 +32,7 @@ from lineagraph.queries.character_matrix import pull_matrices
 from lineagraph.queries.tree_samples import choose_leaves, choose_subject, named_samples
 from lineagraph.queries.trees import pure_clades
 from lineagraph.workflows.clades import clade_outputs
+from lineagraph.workflows.options import as_list, require_choice
 from lineagraph.workflows.output_files import replacing
 from lineagraph.workflows.parallel import map_tasks
 from lineagraph.workflows.progress import track
@@ -64,13 +65,10 @@ def analyze_tree(
     `replicate` picks one. `only`, `exclude` and `outgroup` name samples or groups. `as_published` turns every
     correction off. With `scheduler`, the quartets are computed on that Dask cluster.
     """
-    if method not in get_args(TreeMethod):
-        raise UsageError(f"The method is {method!r}; give {', '.join(get_args(TreeMethod))}.")
+    require_choice("method", method, TreeMethod)
     if window is not None and not 0 < window < POSITION // 2:
         raise UsageError("--window must be a number of bases, above 0 and below the length of a chromosome.")
-    only, exclude, outgroup = (
-        [names] if isinstance(names, str) else sorted(names) for names in (only, exclude, outgroup)
-    )
+    only, exclude, outgroup = (sorted(as_list(names)) for names in (only, exclude, outgroup))
     subject = choose_subject(ask(store, "peak_sets", mark=None), marks, collection)
     options = {
         "collection": subject.collection if subject.ambiguous else None,
@@ -145,7 +143,7 @@ def _check_size(method: TreeMethod, samples: int, columns: int = 0) -> None:
         raise UsageError(f"{job} is past the limit of {LIKELIHOOD_SAMPLES:,} for --method {method}. {remedy}")
 
 
-def _states(store: Store, leaves: pd.DataFrame, method: TreeMethod, window: int | None, as_published: bool) -> Bools:
+def _states(store: Store, leaves: pd.DataFrame, method: TreeMethod, window: int | None, as_published: bool) -> Mask:
     matrices = pull_matrices(store, leaves, window=window, as_published=as_published)
     for note in (note for matrix in matrices for note in matrix.notes):
         log.info("%s", note)
@@ -159,7 +157,7 @@ def _states(store: Store, leaves: pd.DataFrame, method: TreeMethod, window: int 
     return states
 
 
-def _infer(states: Bools, method: TreeMethod, as_published: bool, scheduler: str | None) -> "Inference":
+def _infer(states: Mask, method: TreeMethod, as_published: bool, scheduler: str | None) -> "Inference":
     from lineagraph.analytics.trees.inference import infer_tree
     from lineagraph.analytics.trees.quartets import quartet_blocks
 
@@ -174,7 +172,7 @@ def _infer(states: Bools, method: TreeMethod, as_published: bool, scheduler: str
         )
 
 
-def _hang(inference: "Inference", outgroup: Bools | None) -> list[Branch]:
+def _hang(inference: "Inference", outgroup: Mask | None) -> list[Branch]:
     branches = hang(inference.tree, outgroup)
     if outgroup is not None and not any((branch.members == outgroup).all() for branch in branches):
         log.warning("The outgroup is not a clade. The root is on the branch to the smallest clade that holds it.")

@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 
 from lineagraph.analytics.expression.enrichment import enrichment_p, false_discovery_rates
 from lineagraph.model.annotation import ABSENT, FAINTEST_SCORE, NOT_ASSAYED, PRESENT
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 
 GROUP_SHARE = 0.25
 

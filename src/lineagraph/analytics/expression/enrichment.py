@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 
 
 def enrichment_p(hits: ArrayLike, chosen: ArrayLike, members: ArrayLike, assayed: ArrayLike) -> Floats:

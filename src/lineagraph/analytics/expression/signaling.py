@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 
 
 def possible_signals(on_from: Floats, contacts: Indices, last_stage: Floats, pairs: Indices) -> Mask:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Mask
 from lineagraph.model.trees import Peaks
 
 _CHROMOSOMES = ("chr1", "chr2", "chr3")
@@ -34,7 +34,7 @@ def grouped_tree(sizes: list[int], rng: np.random.Generator, *, inner: float = 0
     return Tree(leaves, edges, means * rng.gamma(3, 1 / 3, len(edges)))
 
 
-def evolve(tree: Tree, model: Model, columns: int, rng: np.random.Generator) -> Bools:
+def evolve(tree: Tree, model: Model, columns: int, rng: np.random.Generator) -> Mask:
     """Leaves by columns, with a rate for each column from the continuous gamma distribution."""
     rates = rng.gamma(model.alpha, 1 / model.alpha, columns) / model.saturation
     states = np.empty((len(tree.neighbors), columns), dtype=bool)
@@ -45,7 +45,7 @@ def evolve(tree: Tree, model: Model, columns: int, rng: np.random.Generator) -> 
     return states[: tree.leaves]
 
 
-def call_peaks(states: Bools, rng: np.random.Generator) -> list[Peaks]:
+def call_peaks(states: Mask, rng: np.random.Generator) -> list[Peaks]:
     """A strong peak for each 1. Samples differ in depth: a deeper one also has weak peaks at shared faint sites."""
     columns = states.shape[1]
     samples = []

@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from lineagraph.analytics.simulation.lineages import FIRST_CELLS, Defect, Life, Species, cell_generator, fate_of
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 from lineagraph.model.names import name_of
 
 # The axes are anterior to posterior, left to right, and dorsal to ventral, in microns.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lineagraph.analytics.simulation.lineages import Defect, Life, Species, fate_of
 from lineagraph.analytics.simulation.positions import Body, mount
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 from lineagraph.model.names import FOUNDER_PATHS, name_of
 
 MINUTES_PER_FRAME = 1.25

@@ -6,7 +6,7 @@ import numpy as np
 
 from lineagraph.analytics.space.frames import FrameMatch, match_frames
 from lineagraph.analytics.space.procrustes import Superposition, superpose
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.tracks import Tracks
 
 MIRROR = np.array([1.0, 1.0, -1.0])

@@ -8,7 +8,7 @@ import numpy as np
 from lineagraph.analytics.space.alignment import Alignment
 from lineagraph.analytics.space.axes import body_axes
 from lineagraph.analytics.space.procrustes import superpose
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 from lineagraph.model.space import FIRST_STAGE
 from lineagraph.model.tracks import Reference, Tracks
 

@@ -8,7 +8,7 @@ import pandas as pd
 from lineagraph.analytics.space.eggshell import NORMALS, pack
 from lineagraph.analytics.space.volumes import cell_radii, volume_shares
 from lineagraph.analytics.space.voronoi import voronoi_faces
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.tracks import Tracks
 
 # A face below this share of the smaller cell's cross-section comes and goes with the noise of the positions.

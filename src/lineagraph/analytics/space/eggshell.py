@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 
 _FACETS = 96
 # Both count in radii of half the way to the nearest nucleus. A ball of a cell's volume is about 1.4 of those.

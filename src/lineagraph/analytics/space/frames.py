@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
 
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.tracks import Tracks
 
 # How far, in the template's steps, a match may lie from where the shared divisions put it.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.analytics.space.reporters import Reporter
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 
 
 class Pool:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
-from lineagraph.model.lineages import Floats, Mask
+from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.space import Split
 
 _TREES = 100

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)

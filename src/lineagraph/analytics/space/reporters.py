@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from lineagraph.analytics.space.frames import match_frames
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.tracks import Reference, Tracks
 
 FLOOR_IN_NOISES = 2.0

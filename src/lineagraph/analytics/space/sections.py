@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from lineagraph.analytics.space.eggshell import NORMALS, pack
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.space import AXES, Axis
 
 # For a section across each axis: the axes that run along its columns and its rows.

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.spatial import KDTree
 
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 from lineagraph.model.names import FOUNDER_PATHS
 from lineagraph.model.tracks import Tracks
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lineagraph.analytics.kernels import kernel
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 
 _SHELL = -1
 _BOX_PLANES = 6

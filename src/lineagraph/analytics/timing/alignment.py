@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from lineagraph.model.lineages import Floats, Indices
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.names import lineage_order
 
 # Every cell of the 4-, 8- and 16-cell generations, so that a change in part of a founder's lineage shows too.

@@ -6,7 +6,8 @@ import numpy as np
 
 from lineagraph.analytics.timing.clocks import clocks, log_cycles, medians
 from lineagraph.analytics.timing.conflicts import Divisions
-from lineagraph.model.lineages import Floats, Indices, Lineages
+from lineagraph.model.arrays import Floats, Indices
+from lineagraph.model.lineages import Lineages
 
 MAD_TO_SD = 1.4826
 _FOLDS = 32

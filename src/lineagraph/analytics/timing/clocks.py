@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lineagraph.model.lineages import Floats, Mask
+from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.timing import LEAST_CONTROLS
 
 _POLISHING_ROUNDS = 3

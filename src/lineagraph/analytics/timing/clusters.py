@@ -7,7 +7,8 @@ from scipy.cluster import hierarchy
 
 from lineagraph.analytics.timing.clocks import log_cycles, means, medians
 from lineagraph.analytics.timing.distances import pair_distances, row_blocks
-from lineagraph.model.lineages import Floats, Indices, Lineages
+from lineagraph.model.arrays import Floats, Indices
+from lineagraph.model.lineages import Lineages
 from lineagraph.model.timing import ClusterMetric, Linkage
 
 

@@ -7,7 +7,8 @@ over 1.5 times that cycle and over 15 minutes longer. Times are divided by each 
 import numpy as np
 
 from lineagraph.analytics.timing.clocks import medians
-from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
+from lineagraph.model.lineages import Lineages
 
 _TIMES_LONGER, _MINUTES_LONGER = 1.5, 15.0
 _PAIRS_A_CHUNK = 1024

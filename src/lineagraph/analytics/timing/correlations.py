@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lineagraph.analytics.timing.clocks import ratio
-from lineagraph.model.lineages import Floats, Indices, Lineages
+from lineagraph.model.arrays import Floats, Indices
+from lineagraph.model.lineages import Lineages
 
 _PAIRS_A_CHUNK = 256
 _LEAST_CELLS = 3

@@ -9,7 +9,8 @@ from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import means, ratio
 from lineagraph.analytics.timing.distances import pair_distances, row_blocks
 from lineagraph.analytics.timing.mismatch import LEAST_CELLS, PACE_SD, UNUSUAL, beyond_controls, judge
-from lineagraph.model.lineages import Floats, Indices, Lineages
+from lineagraph.model.arrays import Floats, Indices
+from lineagraph.model.lineages import Lineages
 from lineagraph.model.names import name_of
 
 # An embryo is looked at in some thirty places, so each must pass a higher bar than one test alone.

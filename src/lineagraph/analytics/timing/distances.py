@@ -18,8 +18,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.choices import BranchValue
-from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
+from lineagraph.model.lineages import Lineages
 
 # Below this share of the squared lengths, a^2 + b^2 - 2ab is mostly rounding error and is summed directly.
 _CANCELLATION = 1e-7

@@ -15,7 +15,7 @@ import numpy as np
 
 from lineagraph.analytics.timing.baseline import MAD_TO_SD, Baseline
 from lineagraph.analytics.timing.clocks import medians, ratio
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 
 LEAST_CELLS = 5
 PACE_SD = 0.03

@@ -14,7 +14,7 @@ from lineagraph.analytics.timing.clocks import ratio
 from lineagraph.analytics.timing.distances import evenly_spaced, pair_distances
 from lineagraph.analytics.timing.mismatch import LEAST_CELLS
 from lineagraph.analytics.timing.transformations import Calls, name_calls, rank
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.memory import require_memory
 
 _FAIR_QUANTILE = 0.95

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 
 
 def nearest(distances: Floats, eligible: Mask, count: int) -> Mask:

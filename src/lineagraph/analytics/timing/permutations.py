@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lineagraph.analytics.kernels import kernel
-from lineagraph.model.lineages import Floats
+from lineagraph.model.arrays import Floats
 
 _TIES = 1e-9
 _ROUNDS_A_CHUNK = 32_768

@@ -9,7 +9,8 @@ import numpy as np
 from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.clocks import log_cycles, medians, ratio
 from lineagraph.analytics.timing.distances import pair_distances
-from lineagraph.model.lineages import Floats, Indices, Lineages, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
+from lineagraph.model.lineages import Lineages
 
 BRANCH_DISTANCES = ("branch_intersection", "branch_union", "branch_rms")
 _WIDELY_TIMED = 0.75

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lineagraph.analytics.kernels import kernel
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 
 _MINUTES_SLACK = 1e-6
 

@@ -13,7 +13,7 @@ from lineagraph.analytics.timing.alignment import Alignment
 from lineagraph.analytics.timing.baseline import Baseline, Norms
 from lineagraph.analytics.timing.clocks import ratio
 from lineagraph.analytics.timing.mismatch import LEAST_CELLS, chance_spread, fit, judge
-from lineagraph.model.lineages import Floats, Indices, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.timing import Call
 
 _CLEARLY_BETTER = 0.75

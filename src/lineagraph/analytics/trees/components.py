@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Floats
 from lineagraph.analytics.trees.joining import hamming_distances
+from lineagraph.model.arrays import Floats, Mask
 
 
-def principal_components(states: Bools, count: int = 2) -> tuple[Floats, Floats]:
+def principal_components(states: Mask, count: int = 2) -> tuple[Floats, Floats]:
     """The rows' scores, and each component's share of the variance.
 
     Between rows of 0s and 1s the squared distance is the number of differences, so the components follow from

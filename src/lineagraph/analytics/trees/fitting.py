@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Floats, Spread
 from lineagraph.analytics.trees.pruning import LEAF_SCALE, Columns, Program
+from lineagraph.analytics.trees.spread import Spread
 from lineagraph.analytics.trees.substitution import (
     MAX_LENGTH,
     MAX_SPREAD,
@@ -23,6 +23,7 @@ from lineagraph.analytics.trees.substitution import (
     spread_of,
 )
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Floats
 
 TINY = 1e-300
 _CHUNK = 4096

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Floats, Ints, Spread
 from lineagraph.analytics.trees.fitting import Fit, Likelihood
 from lineagraph.analytics.trees.joining import hamming_distances, neighbor_joining
 from lineagraph.analytics.trees.pruning import Columns
@@ -17,8 +16,10 @@ from lineagraph.analytics.trees.quartets import (
     likeliest_quartets,
 )
 from lineagraph.analytics.trees.search import likeliest_tree, settle_branches
+from lineagraph.analytics.trees.spread import Spread
 from lineagraph.analytics.trees.substitution import MIN_SHARE, Model
 from lineagraph.analytics.trees.tree import Tree, least_squares_lengths, steps_between
+from lineagraph.model.arrays import Floats, Ints, Mask
 from lineagraph.model.trees import TreeMethod, uses_quartets
 
 _FIRM_SUPPORT = 0.95
@@ -36,7 +37,7 @@ class Inference:
 
 
 def infer_tree(
-    states: Bools,
+    states: Mask,
     method: TreeMethod = "mlqa",
     *,
     as_published: bool = False,
@@ -72,7 +73,7 @@ def infer_tree(
     return _describe(fit.tree, quartets, fit, order)
 
 
-def fit_model(states: Bools, likelihood: Likelihood, differing: Floats) -> Fit:
+def fit_model(states: Mask, likelihood: Likelihood, differing: Floats) -> Fit:
     """The model of the whole matrix, fitted on a neighbor-joining tree."""
     guess = Model(float(np.clip(states.mean(), MIN_SHARE, 1 - MIN_SHARE)), alpha=2.0)
     tree = neighbor_joining(guess.distances(differing))

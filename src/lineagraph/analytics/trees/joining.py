@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Floats
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Floats, Mask
 
 
-def hamming_distances(states: Bools) -> Floats:
+def hamming_distances(states: Mask) -> Floats:
     """The share of columns in which each two rows differ."""
     bits = np.packbits(states, axis=1)
     return np.array([np.bitwise_count(bits ^ row).sum(axis=1) / states.shape[1] for row in bits])

@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from lineagraph.analytics.kernels import relaxed_kernel
-from lineagraph.analytics.trees.arrays import Bools, Floats, Ints
+from lineagraph.model.arrays import Floats, Ints, Mask
 
 Words = NDArray[np.uint64]
 
@@ -37,7 +37,7 @@ class PatternCounter:
     `unseen` all-zero columns are added to the matrix.
     """
 
-    def __init__(self, states: Bools, unseen: float = 0.0) -> None:
+    def __init__(self, states: Mask, unseen: float = 0.0) -> None:
         self.leaves, self._columns = len(states), states.shape[1] + unseen
         packed = np.packbits(states, axis=1)
         self._words = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8)))).view(np.uint64)

@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from lineagraph.analytics.kernels import relaxed_kernel
-from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints
 from lineagraph.analytics.trees.substitution import CATEGORIES, Model, gamma_rates
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Bytes, Floats, Ints, Mask
 
 # Each leaf's likelihood is doubled, which keeps products over hundreds of leaves far from underflow.
 LEAF_SCALE = 2.0
@@ -31,7 +31,7 @@ class Columns:
     counts: Floats
 
     @classmethod
-    def of(cls, states: Bools) -> Self:
+    def of(cls, states: Mask) -> Self:
         packed = np.ascontiguousarray(np.packbits(np.ascontiguousarray(states.T), axis=1))
         _, first, counts = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_counts=True)
         return cls(np.ascontiguousarray(states[:, first], dtype=np.uint8), counts.astype(np.float64))

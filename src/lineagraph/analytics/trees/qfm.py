@@ -14,9 +14,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from lineagraph.analytics.kernels import relaxed_kernel
-from lineagraph.analytics.trees.arrays import Bools, Ints
 from lineagraph.analytics.trees.quartets import Quartets, Tally, Totals, quartet_number, tally, votes
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Ints, Mask
 
 _STARTS = 2
 
@@ -42,7 +42,7 @@ def amalgamate(quartets: Quartets) -> Tree:
     return _interchange(Tree(leaves, [(one, other) for one, other in ends], np.zeros(len(ends))), quartets)
 
 
-def best_bipartition(weights: Tally) -> Bools:
+def best_bipartition(weights: Tally) -> Mask:
     candidates = [_improve(weights, sides) for sides in _starts(weights)]
     return max(candidates, key=lambda candidate: candidate[0])[1] > 0
 

@@ -16,7 +16,6 @@ from functools import cache
 import numpy as np
 
 from lineagraph.analytics.kernels import relaxed_kernel
-from lineagraph.analytics.trees.arrays import Floats
 from lineagraph.analytics.trees.substitution import (
     CATEGORIES,
     MAX_ALPHA,
@@ -30,6 +29,7 @@ from lineagraph.analytics.trees.substitution import (
     gamma_rates,
     spread_of,
 )
+from lineagraph.model.arrays import Floats
 
 # The rows of ab|cd, ac|bd and ad|bc, with sisters side by side, and where each one's patterns are in the counts.
 _ORDERS = np.array([[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2]])

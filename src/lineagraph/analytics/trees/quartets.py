@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lineagraph.analytics.kernels import relaxed_kernel
-from lineagraph.analytics.trees.arrays import Bools, Bytes, Floats, Ints, Spread
 from lineagraph.analytics.trees.patterns import PatternCounter, quartets_between
 from lineagraph.analytics.trees.quartet_likelihood import quartet_likelihoods
+from lineagraph.analytics.trees.spread import Spread
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Bytes, Floats, Ints, Mask
 
 FULL_WEIGHT = 100
 _CERTAIN_LEAD = 36.0
@@ -52,7 +53,7 @@ def quartet_blocks(leaves: int) -> list[range]:
     return [range(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def likeliest_quartets(states: Bools, model: Model, *, induced: bool, weighted: bool, spread: Spread = map) -> Quartets:
+def likeliest_quartets(states: Mask, model: Model, *, induced: bool, weighted: bool, spread: Spread = map) -> Quartets:
     """Each quartet's likeliest topology under `model`, or if `induced`, under a model fitted to its own rows."""
     blocks = quartet_blocks(len(states))
     judge = partial(_judge_block, PatternCounter(states, model.unseen), None if induced else model, weighted)
@@ -88,7 +89,7 @@ def closest_quartets(distances: Floats | Ints) -> Quartets:
     return Quartets(len(distances), topologies, weights)
 
 
-def tally(quartets: Quartets, groups: Iterable[Bools], *, weighted: bool = True) -> Tally:
+def tally(quartets: Quartets, groups: Iterable[Mask], *, weighted: bool = True) -> Tally:
     """`groups` divide the leaves among them."""
     members = np.array(list(groups))
     together, held = np.zeros((2, len(members), len(members)), dtype=np.int64)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Floats, Ints
+from lineagraph.model.arrays import Floats, Ints, Mask
 from lineagraph.model.trees import POSITION, Peaks
 
 # chrY tells sexes apart and chrM has no histones, so neither says anything about a cell's type.
@@ -27,7 +27,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Regions:
-    states: Bools
+    states: Mask
     starts: Ints
     ends: Ints
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Mask
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,10 @@ class Branch:
     child: int
     edge: int
     length: float
-    members: Bools
+    members: Mask
 
 
-def hang(tree: Tree, outgroup: Bools | None = None) -> list[Branch]:
+def hang(tree: Tree, outgroup: Mask | None = None) -> list[Branch]:
     """The branches from the top down, smaller clades first.
 
     The top is the tree's most central node. With an `outgroup`, it is a new node, halfway along the branch to

@@ -11,11 +11,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Floats
 from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.fitting import TINY, Fit, Likelihood
 from lineagraph.analytics.trees.pruning import Columns, Program, Subtree
 from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Floats, Mask
 
 _RADIUS = 4
 # The fewest and most trees refitted in a round. More are tried where many moves lose less than _NEAR.
@@ -39,7 +39,7 @@ def likeliest_tree(likelihood: Likelihood, start: Fit) -> Fit:
     return _climb(likelihood, start, _RADIUS, _TRIES, frozenset())
 
 
-def settle_branches(likelihood: Likelihood, start: Fit, doubtful: Bools) -> Fit:
+def settle_branches(likelihood: Likelihood, start: Fit, doubtful: Mask) -> Fit:
     """A quick climb, by swaps between neighboring subtrees, that keeps every branch but the `doubtful` ones."""
     if not doubtful.any():
         return start

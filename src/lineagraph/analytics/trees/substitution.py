@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammainc, gammaincinv
 
-from lineagraph.analytics.trees.arrays import Floats
+from lineagraph.model.arrays import Floats
 
 CATEGORIES = 4
 MIN_ALPHA, MAX_ALPHA = 0.02, 1000.0

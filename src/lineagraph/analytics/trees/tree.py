@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from lineagraph.analytics.trees.arrays import Bools, Floats, Ints
+from lineagraph.model.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Tree:
             waiting += [(child, *step) for step in self.onward(child, parent)]
 
     @cached_property
-    def sides(self) -> Bools:
+    def sides(self) -> Mask:
         """Branches by leaves: true for the leaves on the side of each branch's second node."""
         below = np.eye(len(self.neighbors), self.leaves, dtype=bool)
         sides = np.empty((len(self.edges), self.leaves), dtype=bool)
@@ -51,7 +51,7 @@ class Tree:
             sides[edge] = below[child] == (self.edges[edge][1] == child)
         return sides
 
-    def beyond(self, edge: int, node: int) -> Bools:
+    def beyond(self, edge: int, node: int) -> Mask:
         """The leaves on the side of a branch on which its end `node` lies."""
         return np.asarray(self.sides[edge] == (self.edges[edge][1] == node))
 
@@ -59,7 +59,7 @@ class Tree:
         return min(self.edges[edge]) >= self.leaves
 
 
-def steps_between(sides: Bools) -> Ints:
+def steps_between(sides: Mask) -> Ints:
     """The number of branches between each two leaves, from a tree's branches-by-leaves table."""
     one_way = sides.T.astype(np.float64) @ ~sides
     return np.asarray(one_way + one_way.T, dtype=np.int64)

@@ -12,10 +12,10 @@ import pandas as pd
 from lineagraph.loaders import files, numbers
 from lineagraph.loaders.tables import Table, column_key, read_table
 from lineagraph.model import annotation
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
 from lineagraph.model.gene_names import looks_like_worm_gene
-from lineagraph.model.lineages import Floats, Indices
 
 IsCell = Callable[[str], bool]
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from lineagraph.loaders import files
 from lineagraph.loaders.numbers import is_number
 from lineagraph.loaders.tables import read_table
+from lineagraph.model.arrays import Floats
 from lineagraph.model.embryos import EmbryoOptions
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
-from lineagraph.model.lineages import Floats
 
 
 @dataclass

@@ -10,9 +10,9 @@ from lineagraph.loaders import files
 from lineagraph.loaders.embryos.sightings import Sightings, check_depth
 from lineagraph.loaders.embryos.track_tables import CELL_COLUMNS
 from lineagraph.loaders.tables import Table, has_columns
+from lineagraph.model.arrays import Floats
 from lineagraph.model.embryos import CONTROL_CONDITIONS, EmbryoOptions
 from lineagraph.model.findings import Finding
-from lineagraph.model.lineages import Floats
 from lineagraph.model.names import lineage_order, parse_name
 
 MINUTES_PER_FRAME = 1.25

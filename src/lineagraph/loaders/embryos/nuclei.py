@@ -12,9 +12,9 @@ from lineagraph.loaders.embryos.sightings import Sightings, tidy_name
 from lineagraph.loaders.numbers import is_number
 from lineagraph.loaders.rows import split_rows
 from lineagraph.loaders.tables import Table
+from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
-from lineagraph.model.lineages import Floats
 from lineagraph.model.names import path_of
 
 _MEMBER = re.compile(r"(?:.*/)?t(\d{1,9})-nuclei")

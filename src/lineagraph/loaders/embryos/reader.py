@@ -35,12 +35,12 @@ def read_embryos(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
     if format in ("tracks", "births") or (format is None and track_tables.is_track_header(table.header)):
         seen = track_tables.read_sightings(table, None if format is None else format == "births")
         return [_from_movie(path, seen, "births" if seen.births_only else "tracks", options)]
-    format = format or time_tables.format_from_name(table)
+    held = format or time_tables.format_from_name(table)
     records, source = [], files.describe(path)
-    for embryo, cells, findings in time_tables.read_time_table(table, format, options):
+    for embryo, cells, findings in time_tables.read_time_table(table, held, options):
         times = [cell.division_time for cell in cells if cell.division_time is not None]
         measured = {"minutes_per_frame": options.minutes_per_frame, "duration": max(times, default=None)}
-        records.append(_record(embryo, cells, format, measured, options))
+        records.append(_record(embryo, cells, held, measured, options))
         records[-1].sources, records[-1].findings = [source], findings
     records[0].findings += missing_lineages(path.name, [cell for record in records for cell in record.cells])
     return records

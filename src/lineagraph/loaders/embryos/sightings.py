@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from lineagraph.loaders.embryos.calibration import Calibration
 from lineagraph.model import limits
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.embryos import CellRecord
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
-from lineagraph.model.lineages import Floats, Indices
 from lineagraph.model.names import parse_name
 
 _DIGITS = 6  # drops the noise of float arithmetic from stored minutes and microns

@@ -3,7 +3,8 @@
 import anndata
 import pandas as pd
 
-from lineagraph.model.lineages import Floats, Lineages, Mask
+from lineagraph.model.arrays import Floats, Mask
+from lineagraph.model.lineages import Lineages
 from lineagraph.model.names import founder_of, name_of, path_of
 
 

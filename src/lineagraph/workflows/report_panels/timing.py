@@ -11,7 +11,8 @@ from lineagraph.analytics.timing.baseline import Baseline
 from lineagraph.analytics.timing.clocks import means
 from lineagraph.analytics.timing.clusters import condensed_distances
 from lineagraph.analytics.timing.distances import evenly_spaced
-from lineagraph.model.lineages import Floats, Lineages
+from lineagraph.model.arrays import Floats
+from lineagraph.model.lineages import Lineages
 from lineagraph.model.names import lineage_order, name_of
 from lineagraph.model.timing import LEAST_CONTROLS
 from lineagraph.queries.catalog import ask
