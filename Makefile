@@ -13,7 +13,7 @@ demo: $(INSTALLED)
 	$(BIN)/lineagraph --graph demo.db demo
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
+	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup --max-worker-restart 0
 
 # The tests again with throwaway Neo4j servers on loopback. Needs Java 17 or 21, and Maven.
 test-neo4j: $(INSTALLED) neo4j

@@ -261,7 +261,7 @@ def test_a_refusal_names_its_cause_and_writes_nothing(graph, tmp_path, monkeypat
         ("alike", {}, "All samples are identical"),
         ("alike", {"window": 200}, "no positions"),
         ("H3K4me4", {}, "Did you mean H3K4me3"),
-        ("H3K4me3", {"method": "upgma"}, "give mlqa, iqa, ml, nj"),
+        ("H3K4me3", {"method": "upgma"}, "give one of mlqa, iqa, ml, nj"),
         ("H3K4me3", {"window": 0}, "--window"),
         ("H3K4me3", {"replicate": 2}, "no replicate '2'"),
         ("H3K4me3", {"outgroup": ["stemm"]}, "Did you mean stem"),

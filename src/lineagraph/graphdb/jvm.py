@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _OPTIONS = (
     "-Xmx2500m",
+    "-Xss8m",  # Java cuts Python's main stack down to this, and at its own 1 MB numpy.linalg crashes the process
     "-Xrs",  # without it, SIGTERM crashes the process
     "-XX:+UseSerialGC",
     "-XX:+UseCompactObjectHeaders",

@@ -15,7 +15,7 @@ def as_list(names: Names) -> list[str]:
 def require_choice(option: str, value: str, choices: Any) -> None:
     """`choices` is a Literal. The command line checks these itself; the Python API needs this."""
     if value not in get_args(choices):
-        raise UsageError(f"{option} is {value!r}; give {' or '.join(get_args(choices))}.")
+        raise UsageError(f"{option} is {value!r}; give one of {', '.join(get_args(choices))}.")
 
 
 def require_between(option: str, value: float, least: float, most: float) -> None:
