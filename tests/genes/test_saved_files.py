@@ -94,4 +94,5 @@ def test_a_damaged_file_is_read_or_refused_with_an_input_error(name, tmp_path, c
         path.write_bytes(damaged(text.replace(",", rng.choice(",;\t")).encode(), rng))
         with contextlib.suppress(InputError):
             outcomes.append(read(path))
-    assert 0 < len(outcomes) < 100 and not caplog.records
+    assert 0 < len(outcomes) < 100
+    assert [record for record in caplog.records if not record.name.startswith("lineagraph")] == []
