@@ -24,7 +24,8 @@ def test_every_embryo_is_there(sheets):
     assert embryos["dataset"].value_counts().to_dict() == {"wnt_rnai": 82, "cycle_tables": 31, "acetree": 4}
     assert embryos.groupby("dataset")["control"].sum().to_dict() == {"wnt_rnai": 32, "cycle_tables": 22, "acetree": 2}
     assert count(sheets, "(:Cell {embryo: 'uncurated'})") == 5673
-    assert count(sheets, "(c:Cell {embryo: 'uncurated'}) WHERE c.path IS NULL AND c.name STARTS WITH 'Nuc'") == 986
+    # One more such name stands only in rows that are not live.
+    assert count(sheets, "(c:Cell {embryo: 'uncurated'}) WHERE c.path IS NULL AND c.name STARTS WITH 'Nuc'") == 985
 
 
 def test_findings_name_file_and_cell(sheets):
