@@ -52,8 +52,7 @@ class CellRows:
 
 
 def create_cells(tx: Transaction, rows: CellRows) -> None:
-    """Write the cells of an embryo that has none yet."""
-    ensure_canonical_cells(tx, rows.paths)
+    """Write the cells of an embryo that has none yet. Their canonical cells must exist."""
     names = [name for name in LOADED_PROPERTIES["Cell"] if any(name in row for row in rows.cells)]
     create = f"CREATE (e)-[:HAS_CELL]->(c:Cell {{{', '.join(f'{name}: row.{name}' for name in names)}}})"
     each = "MATCH (e:Embryo {id: $embryo}) UNWIND $rows AS row"

@@ -2,13 +2,16 @@
 
 import hashlib
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 import orjson
 import pandas as pd
 
 from lineagraph.graphdb import bulk, cells, corrections
+from lineagraph.graphdb.canonical import ensure_canonical_cells
 from lineagraph.graphdb.engine import Transaction
 from lineagraph.graphdb.genes import ensure_genes
 from lineagraph.graphdb.runs import delete_run, derived_properties
@@ -45,6 +48,7 @@ class EmbryoWriter:
     def __init__(self, record: EmbryoRecord) -> None:
         self.record = record
         self.rows = cells.CellRows(record.id, record.cells)
+        self._seen: pd.DataFrame | None = None
         self._findings = [str(finding) for finding in record.findings]
         content = [
             record.properties,
@@ -57,14 +61,16 @@ class EmbryoWriter:
 
     def status(self, store: Store) -> Status:
         """What `write` would do."""
-        return self._status(store.read(_STORED, {"id": self.record.id}))
+        self._seen = store.read(_STORED, {"id": self.record.id})
+        return self._status(self._seen)
 
-    def write(self, store: Store) -> Written:
-        """Add or update the embryo in one transaction."""
-        stored = store.read(_STORED, {"id": self.record.id})
+    def write(self, store: Store, meanwhile: Callable[[], None] = lambda: None) -> Written:
+        """Add or update the embryo in one transaction. `meanwhile` is called as its long statements begin."""
+        stored = store.read(_STORED, {"id": self.record.id}) if self._seen is None else self._seen
+        self._seen = None
         if self._status(stored) == "unchanged" and self._has_same_sources(stored):
             return Written("unchanged")
-        return store.write(self._write)
+        return store.write(partial(self._write, meanwhile=meanwhile))
 
     def _status(self, stored: pd.DataFrame) -> Status:
         if stored.empty:
@@ -80,7 +86,7 @@ class EmbryoWriter:
     def _has_same_sources(self, stored: pd.DataFrame) -> bool:
         return set(stored["sources"].item()) == set(map(source_id, self.record.sources))
 
-    def _write(self, tx: Transaction) -> Written:
+    def _write(self, tx: Transaction, meanwhile: Callable[[], None]) -> Written:
         record = self.record
         stored = tx.run(_STORED, {"id": record.id})
         status, retired = self._status(stored), []
@@ -94,13 +100,16 @@ class EmbryoWriter:
         set_sources(tx, "Embryo", record.id, record.sources, "embryos")
         if status == "unchanged":
             return Written(status)
-        if status == "added":
-            cells.create_cells(tx, self.rows)
-        else:
-            retired = self._update_cells(tx)
         self._link_genes(tx, "PERTURBS", record.perturbed_genes, status)
         self._link_genes(tx, "REPORTS", record.reporters, status)
         mark_changed(tx, ("embryos", record.dataset, record.id))
+        if status == "added":
+            ensure_canonical_cells(tx, self.rows.paths)
+            meanwhile()
+            cells.create_cells(tx, self.rows)
+        else:
+            meanwhile()
+            retired = self._update_cells(tx)
         return Written(status, retired)
 
     def _update_cells(self, tx: Transaction) -> list[str]:

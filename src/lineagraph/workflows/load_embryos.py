@@ -2,9 +2,9 @@
 
 import logging
 import math
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -76,7 +76,7 @@ def load_embryos(
 
     rows = []
     file_of: dict[str, Path] = {}
-    for job, reading in track(_read_ahead(jobs), "Loading embryos", len(jobs)):
+    for job, reading, read_next in track(_read_ahead(jobs), "Loading embryos", len(jobs)):
         try:
             writers = reading.result()
         except InputError as error:
@@ -85,7 +85,7 @@ def load_embryos(
         for writer in writers:
             try:
                 _claim_id(file_of, writer.record.id, job.path)
-                rows.append(_load(store, job, writer, dry_run))
+                rows.append(_load(store, job, writer, dry_run, read_next))
             except InputError as error:
                 errors.append(error)
     loaded = pd.DataFrame(rows, columns=_COLUMNS)
@@ -99,15 +99,21 @@ def load_embryos(
     return loaded
 
 
-def _read_ahead(jobs: Sequence[Job]) -> Iterator[tuple[Job, Future[list[EmbryoWriter]]]]:
-    """Parse the next file while the engine writes the last."""
+def _read_ahead(jobs: Sequence[Job]) -> Iterator[tuple[Job, Future[list[EmbryoWriter]], Callable[[], None]]]:
+    """Each job with its embryos, and a call that starts parsing the next file.
+
+    Parsing holds the interpreter, so it costs nothing only while the engine is in a long statement.
+    """
     with ThreadPoolExecutor(1) as reader:
-        waiting: deque[tuple[Job, Future[list[EmbryoWriter]]]] = deque()
-        for job in jobs:
-            waiting.append((job, reader.submit(_prepare, job)))
-            if len(waiting) > 1:
-                yield waiting.popleft()
-        yield from waiting
+        started: dict[int, Future[list[EmbryoWriter]]] = {}
+
+        def start(position: int) -> None:
+            if position < len(jobs) and position not in started:
+                started[position] = reader.submit(_prepare, jobs[position])
+
+        for position, job in enumerate(jobs):
+            start(position)
+            yield job, started.pop(position), partial(start, position + 1)
 
 
 def _prepare(job: Job) -> list[EmbryoWriter]:
@@ -144,12 +150,14 @@ def _review_update(store: Store, job: Job, record: EmbryoRecord) -> None:
         log.warning("%s changes: %s.", record.id, "; ".join(changes))
 
 
-def _load(store: Store, job: Job, writer: EmbryoWriter, dry_run: bool) -> tuple[object, ...]:
+def _load(
+    store: Store, job: Job, writer: EmbryoWriter, dry_run: bool, meanwhile: Callable[[], None]
+) -> tuple[object, ...]:
     record = writer.record
     if (status := writer.status(store)) == "updated":
         _review_update(store, job, record)
     if not dry_run:
-        written = writer.write(store)
+        written = writer.write(store, meanwhile)
         status = written.status
         for id in dict.fromkeys(written.retired):
             log.warning("%s is gone from the file. It is kept as a retired node, for what curators added.", id)
