@@ -20,7 +20,10 @@ settings.load_profile("seeded")
 
 NEO4J_URIS = os.environ.get("LINEAGRAPH_TEST_NEO4J", "").split()
 # Areas that share a costly graph run in one process.
-RUNS_WITH = {"genes": "space", "report": "workbench"}
+SHARED_GRAPHS = {"genes": "epic", "space": "epic", "report": "demo", "workbench": "demo"}
+# The test processes, which inherit this, keep the cores busy by themselves.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -32,7 +35,7 @@ def pytest_xdist_auto_num_workers():
 def pytest_collection_modifyitems(items):
     for item in items:
         area = item.path.parent.name
-        item.add_marker(pytest.mark.xdist_group(RUNS_WITH.get(area, area)))
+        item.add_marker(pytest.mark.xdist_group(SHARED_GRAPHS.get(area, f"{area}-{item.path.stem}")))
 
 
 def pytest_sessionfinish(session):
@@ -63,6 +66,8 @@ def new_folder(tmp_path_factory):
     """Makes an empty embedded graph, as a copy of one, which is quicker than creating it."""
     template = tmp_path_factory.mktemp("template") / "graph"
     lineagraph.open(template).close()
+    # The commands that tests start from here on are too short to gain from Java's optimizing compiler.
+    os.environ.setdefault("LINEAGRAPH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
     return lambda: shutil.copytree(template, tmp_path_factory.mktemp("store") / "graph")
 
 
