@@ -48,7 +48,6 @@ class EmbryoWriter:
     def __init__(self, record: EmbryoRecord) -> None:
         self.record = record
         self.rows = cells.CellRows(record.id, record.cells)
-        self._seen: pd.DataFrame | None = None
         self._findings = [str(finding) for finding in record.findings]
         content = [
             record.properties,
@@ -59,20 +58,18 @@ class EmbryoWriter:
         ]
         self._fingerprint = hashlib.sha256(orjson.dumps(content, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
-    def status(self, store: Store) -> Status:
-        """What `write` would do."""
-        self._seen = store.read(_STORED, {"id": self.record.id})
-        return self._status(self._seen)
+    def stored(self, store: Store) -> pd.DataFrame:
+        """What the graph holds under this embryo's id, for `status` and `write`."""
+        return store.read(_STORED, {"id": self.record.id})
 
-    def write(self, store: Store, meanwhile: Callable[[], None] = lambda: None) -> Written:
+    def write(self, store: Store, stored: pd.DataFrame, meanwhile: Callable[[], None]) -> Written:
         """Add or update the embryo in one transaction. `meanwhile` is called as its long statements begin."""
-        stored = store.read(_STORED, {"id": self.record.id}) if self._seen is None else self._seen
-        self._seen = None
-        if self._status(stored) == "unchanged" and self._has_same_sources(stored):
+        if self.status(stored) == "unchanged" and self._has_same_sources(stored):
             return Written("unchanged")
         return store.write(partial(self._write, meanwhile=meanwhile))
 
-    def _status(self, stored: pd.DataFrame) -> Status:
+    def status(self, stored: pd.DataFrame) -> Status:
+        """What `write` would do."""
         if stored.empty:
             return "added"
         if (dataset := stored["dataset"].item()) != self.record.dataset:
@@ -89,7 +86,7 @@ class EmbryoWriter:
     def _write(self, tx: Transaction, meanwhile: Callable[[], None]) -> Written:
         record = self.record
         stored = tx.run(_STORED, {"id": record.id})
-        status, retired = self._status(stored), []
+        status, retired = self.status(stored), []
         node: dict[str, Any] = {"id": record.id, "findings": self._findings}
         if status != "unchanged":
             earlier = [] if stored.empty else stored["loaded"].item() or []

@@ -153,11 +153,11 @@ def _review_update(store: Store, job: Job, record: EmbryoRecord) -> None:
 def _load(
     store: Store, job: Job, writer: EmbryoWriter, dry_run: bool, meanwhile: Callable[[], None]
 ) -> tuple[object, ...]:
-    record = writer.record
-    if (status := writer.status(store)) == "updated":
+    record, stored = writer.record, writer.stored(store)
+    if (status := writer.status(stored)) == "updated":
         _review_update(store, job, record)
     if not dry_run:
-        written = writer.write(store, meanwhile)
+        written = writer.write(store, stored, meanwhile)
         status = written.status
         for id in dict.fromkeys(written.retired):
             log.warning("%s is gone from the file. It is kept as a retired node, for what curators added.", id)

@@ -1,8 +1,7 @@
 """A stored cell-type tree as Newick, as records, and as figures. Without a `result`, it is the newest tree."""
 
-import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from lineagraph.graphdb.store import Store
 from lineagraph.queries.catalog import ask
 from lineagraph.queries.trees import require_tree, tree_branches, tree_matrices
 from lineagraph.views.newick import newick
-from lineagraph.views.text import render
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,15 +18,6 @@ if TYPE_CHECKING:
 def tree_newick(store: Store, result: str | None = None) -> str:
     """Newick text, with branch lengths, and quartet support as inner labels. Unrooted, its top has three branches."""
     return newick(tree_branches(store, result))
-
-
-def tree_records(store: Store, result: str | None = None) -> list[dict[str, Any]]:
-    """A record of plain values for each branch, from the top down, with None for what does not apply.
-
-    `parent` is a clade's name, and the top is C0. A branch to an inner node has `clade` and `support`; one to a
-    leaf has `sample`, `group`, `description`, `satisfied` and `rogue`. All have `length` and `members`.
-    """
-    return list(json.loads(render(tree_branches(store, result), "json")))
 
 
 def plot_tree(store: Store, *, result: str | None = None, output: Path | str | None = None) -> "Figure":
