@@ -68,19 +68,20 @@ def _folders(path: Path) -> list[Path]:
 
 
 def _series(path: Path) -> list[str]:
+    """The names that the movie's other files may have, each also as that of an edited copy."""
     names = [default_id(path), series_name(path)]
-    return list(dict.fromkeys([*names, *(re.sub(r"^C[DA]", "", name) for name in names)]))
+    bare = dict.fromkeys([*names, *(re.sub(r"^C[DA]", "", name) for name in names)])
+    return [name + edit for name in bare for edit in ("", "-edit", "_edited")]
 
 
 def table_beside(path: Path, prefix: str) -> Path | None:
     """The movie's table whose name starts with `prefix`, such as TIME."""
-    names = [name + edit for name in _series(path) for edit in ("", "-edit", "_edited")]
-    return _beside(_folders(path), [prefix + name for name in names], TABLE_ENDINGS)
+    return _beside(_folders(path), [prefix + name for name in _series(path)], TABLE_ENDINGS)
 
 
 def find_config(path: Path) -> Config | None:
     """The XML file of a movie: the one that names its zip, or else the one that is named like it."""
-    names = [name + edit for name in _series(path) for edit in ("", "-edit", "_edited")]
+    names = _series(path)
     if path.suffix.lower() != ".zip":  # a table was made from the edited copy
         names.sort(key=lambda name: not re.search(f"{EDITED}$", name))
     named = _beside(_folders(path), names, [".xml"])

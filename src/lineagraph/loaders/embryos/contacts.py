@@ -9,7 +9,14 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.tables.dimensions import refuse_further_dimension
-from lineagraph.loaders.tables.labels import LENGTHS, adopt_headers, drop_summary_rows, has_headers, split_unit
+from lineagraph.loaders.tables.labels import (
+    LENGTHS,
+    adopt_headers,
+    adopt_missing,
+    drop_summary_rows,
+    has_headers,
+    split_unit,
+)
 from lineagraph.loaders.tables.numbers import parse_number
 from lineagraph.loaders.tables.reader import Table, column_key, read_table
 from lineagraph.model import space
@@ -68,8 +75,7 @@ def _is_stat(fields: list[str]) -> bool:
 
 def _read_long(table: Table) -> ContactTable:
     table.limit(len(table), space.CONTACT_VALUES, "contacts", "Give one embryo a file.")
-    wanted = [name for names in (_FRAME, _CELL, _OTHER, _EMBRYO) if not table.find(*names) for name in names]
-    adopt_headers(table, wanted, dict.fromkeys(_FRAME, ("frame",)))
+    adopt_missing(table, _FRAME, _CELL, _OTHER, _EMBRYO, units=dict.fromkeys(_FRAME, ("frame",)))
     if not any((_AREA | _VOXELS) & _header_words(key) for key in table.keys):
         adopt_headers(table, ["area"])
     keys = [key for names in (_FRAME, _CELL, _OTHER, _EMBRYO) if (key := table.find(*names))]

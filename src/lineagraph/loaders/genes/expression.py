@@ -120,11 +120,7 @@ def _levels(table: Table, columns: Sequence[int]) -> tuple[Floats, list[Finding]
     """Columns by rows, with NaN for whatever stands for no measurement."""
     levels = np.empty((len(columns), len(table)))
     for own, column in zip(levels, columns, strict=True):
-        try:
-            own[:] = table.numbers(column, missing_ok=True)
-        except InputError:
-            texts = ["" if is_placeholder(text) else text for text in table.text(column)]
-            own[:] = table.parse_numbers(texts, table.header[column], missing_ok=True)
+        own[:] = table.numbers(column, missing_ok=True)
     if (sentinel := sentinel_in(levels)) is None:
         return levels, []
     detail = "is the only negative value, and is read as not assayed."

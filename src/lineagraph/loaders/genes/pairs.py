@@ -45,11 +45,8 @@ def read_interactions(path: Path) -> pd.DataFrame:
     table.check_widths()
     adopt_missing(table, _SCORE)
     pairs = _pairs(table, _FIRST, _SECOND)
-    if (score := table.find(*_SCORE)) is None:
-        return pairs.assign(score=np.nan)
-    blanks = {text for text in set(table.text(score)) if is_placeholder(text)}
-    scores = ["" if text in blanks else text for text in table.text(score)]
-    return pairs.assign(score=table.parse_numbers(scores, table.header[table.keys.index(score)], missing_ok=True))
+    score = table.find(*_SCORE)
+    return pairs.assign(score=np.nan if score is None else table.numbers(score, missing_ok=True))
 
 
 def _wormbase_interactions(table: Table) -> pd.DataFrame:

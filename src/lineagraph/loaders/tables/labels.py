@@ -169,9 +169,9 @@ def adopt_headers(
     return stated
 
 
-def adopt_missing(table: Table, *columns: Collection[str]) -> None:
+def adopt_missing(table: Table, *columns: Collection[str], units: Mapping[str, Collection[str]] | None = None) -> None:
     """As `adopt_headers`, for those `columns` that the table has under none of their names."""
-    adopt_headers(table, [name for names in columns if not table.find(*names) for name in names])
+    adopt_headers(table, [name for names in columns if not table.find(*names) for name in names], units)
 
 
 def has_headers(*required: Collection[str]) -> Recognizer:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from lineagraph.queries.recording import Recorder
 from lineagraph.views.report.packing import table
-from lineagraph.workflows.report.shared import Data, changed_cells, tally
+from lineagraph.workflows.report.shared import Data, changed_cells, surest_first, tally
 
 _ALL = {"dataset": None, "condition": None}
 
@@ -24,6 +24,6 @@ def reporter_changes(store: Recorder, result: str) -> Data:
 def _verdicts(store: Recorder, analysis: str, result: str, changes: pd.DataFrame) -> Data:
     """Each condition's verdict, which tells no change from too few embryos, and below them the changes."""
     verdicts = store.ask("change_verdicts", results=[f"{analysis}/{result}"], measure=None, **_ALL)
-    below = table(changes.sort_values("q", kind="stable")) if len(changes) else None
+    below = table(surest_first(changes)) if len(changes) else None
     summary = tally(verdicts["verdict"]) or "No condition was compared with controls."
     return table(verdicts) | {"summary": summary, "changes": below}

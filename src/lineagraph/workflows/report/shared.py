@@ -23,11 +23,12 @@ def all_embryos(store: Recorder) -> pd.DataFrame:
 
 
 def changed_cells(store: Recorder, analysis: str, result: str) -> pd.DataFrame:
-    """The cells that one result finds changed, the surest first."""
-    cells = store.ask(
-        "cell_defects", results=[f"{analysis}/{result}"], dataset=None, condition=None, kind=None, root=""
-    )
-    return cells.sort_values("q", kind="stable")
+    """The cells that one result finds changed."""
+    return store.ask("cell_defects", results=[f"{analysis}/{result}"], dataset=None, condition=None, kind=None, root="")
+
+
+def surest_first(changes: pd.DataFrame) -> pd.DataFrame:
+    return changes.sort_values("q", kind="stable")
 
 
 def tally(kinds: pd.Series) -> str:

@@ -12,7 +12,15 @@ from lineagraph.model.timing import LEAST_CONTROLS
 from lineagraph.queries.recording import Recorder
 from lineagraph.queries.timing.clusters import clustered_distances
 from lineagraph.views.report.packing import pack, pack_bytes, records, table
-from lineagraph.workflows.report.shared import Data, all_embryos, all_lineages, cell_colorings, changed_cells, tally
+from lineagraph.workflows.report.shared import (
+    Data,
+    all_embryos,
+    all_lineages,
+    cell_colorings,
+    changed_cells,
+    surest_first,
+    tally,
+)
 
 MOST_TREES = 2000
 _SHADES = 254  # the byte above them marks a pair with no cell in common
@@ -122,7 +130,7 @@ def fate_table(store: Recorder, result: str) -> Data | None:
 
 
 def cell_defect_table(store: Recorder, result: str) -> Data | None:
-    cells = changed_cells(store, "defects", result)
+    cells = surest_first(changed_cells(store, "defects", result))
     return table(cells) | {"summary": tally(cells["kind"])}
 
 

@@ -80,9 +80,11 @@ def require_safe_index(cypher: str, finds: Callable[[str], bool]) -> None:
 
 def explained(error: QueryError, cypher: str) -> QueryError:
     """An error in terms of the statement as it was written."""
-    for refusal in REFUSALS if _is_query(cypher) else ():
-        if refusal.explains(error.problem, Statement(cypher)):
-            return refusal.error(cypher, error.problem if refusal.is_in else "")
+    if _is_query(cypher):
+        statement = Statement(cypher)
+        for refusal in REFUSALS:
+            if refusal.explains(error.problem, statement):
+                return refusal.error(cypher, error.problem if refusal.is_in else "")
     return QueryError(error.problem, cypher)
 
 
