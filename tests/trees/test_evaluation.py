@@ -5,7 +5,6 @@ import itertools
 import networkx as nx
 import numpy as np
 import pandas as pd
-import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA
@@ -88,25 +87,6 @@ def test_a_window_is_1_where_a_peak_overlaps_it(samples, size, empty_too):
     layout = regions.lay_out(list(map(as_peaks, samples)))
     found = regions.window_regions(layout, size, regions.window_spans(layout, size, empty_too=empty_too))
     assert columns_of(layout, found) == expected
-
-
-@pytest.mark.parametrize(
-    ("widths", "strengths", "kept"),
-    [
-        ([9, 1, 9, 1], [1, 5, 2, 7], [100, 300]),
-        ([1, 2, 9, 1], [5, 5, 2, 7], [100, 300]),
-        ([9, 1, 5, 2], None, [0, 200]),
-        ([5, 5, 5, 1], None, [0, 100, 200]),
-    ],
-)
-def test_the_strongest_peaks_are_kept_then_the_widest_and_ties_together(widths, strengths, kept):
-    layout = regions.lay_out([as_peaks([("chr1", 100 * i, width) for i, width in enumerate(widths)], strengths)])
-    assert regions.strongest(layout, 2).starts[0].tolist() == kept
-
-
-def test_a_failed_sample_does_not_set_the_common_depth():
-    sets = [as_peaks([("chr1", 10 * i, 1) for i in range(depth)]) for depth in (2, 30, 50, 90, 200)]
-    assert regions.common_depth(regions.lay_out(sets)) == 30
 
 
 # DendroPy takes a label of one punctuation mark for that mark, even in quotes.

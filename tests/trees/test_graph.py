@@ -222,7 +222,7 @@ def test_doubtful_peak_sets_are_named(graph, tmp_path, said):
     (tmp_path / "refseq.bed").write_text((tmp_path / "c.bed").read_text().replace("chr1", "NC_000001.11"))
     graph.load_peaks(tmp_path, mark="doubtful")
     graph.analyze_tree("doubtful", method="nj")
-    for remark in ("a, b: the peaks have no strength", "a: many peaks tie", "few: far fewer"):
+    for remark in ("a: the peaks have no strength", "few: far fewer"):
         assert f"doubtful of {remark}" in said.text
     for name, text, problem in (
         ("roman", "chrI\t1\t900\nchrX\t1\t900\n", "roman: no chromosome is named like the others'"),

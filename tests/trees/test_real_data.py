@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import lineagraph
+from lineagraph.analytics.trees.depth import common_depth
 from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.inference import infer_tree
 from lineagraph.analytics.trees.patterns import PatternCounter
@@ -115,6 +116,21 @@ def test_roadmap_groups_are_pure_and_no_worse_than_by_neighbor_joining(peaks):
     sums = [sum(sizes.sum() for sizes in trees.values()) for trees in (ours, joined)]
     print("Largest pure clades, summed: MLQA {}, neighbor joining {}".format(*sums))
     assert sums[0] >= sums[1]
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_roadmap_is_cut_as_before_once_shallow_samples_are_added(peaks, mark):
+    counts = peaks.peak_sets(mark)["peaks"].to_numpy()
+    for added in ([2], [4], [10], [2, 2], [2, 10]):
+        assert common_depth(np.append(counts, counts.min() // np.array(added))) == common_depth(counts)
+
+
+def test_mas_cells_follow_their_tissues_more_than_their_lineage(peaks, data):
+    peaks.load_matrix(data / "expression" / "UMAP_matrix.txt")
+    peaks.analyze_tree("UMAP_matrix", method="nj")
+    found = peaks.lineage_agreement("UMAP_matrix nj").set_index("measure")
+    assert found.loc["tissue against lineage", "share"] > 2 * found.loc["lineage against tissue", "share"]
+    assert (found.loc[["lineage", "tissue", "lineage within tissue", "sisters"], "p"] < 0.01).all()
 
 
 def test_without_the_corrections_depth_breaks_up_the_stem_cells(peaks):

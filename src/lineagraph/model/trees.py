@@ -1,6 +1,6 @@
 """Options, limits and records of peak sets and cell-type trees."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import comb
 from typing import TYPE_CHECKING, Literal
@@ -20,6 +20,7 @@ MATRIX_SAMPLES = 10_000
 PEAKS_PER_FILE = 1_000_000
 POSITION = 2**32
 DEFAULT_COLLECTION = "samples"
+GROUP_HEADERS = ("group", "fate", "tissue")
 
 
 def uses_quartets(method: TreeMethod, samples: int) -> bool:
@@ -72,3 +73,20 @@ class Matrix:
     states: "NDArray[np.bool_]"
     features: list[str] | None = None
     groups: list[str | None] | None = None
+
+
+@dataclass(frozen=True)
+class MarkMatrix:
+    """One mark's columns. `name_columns` gives the names of those at some positions.
+
+    `notes` and `warnings` are for the user. The samples `apart` are of another depth than the rest, and `states_for`
+    gives the matrix in which one of them can be compared with the rest.
+    """
+
+    mark: str
+    states: "NDArray[np.bool_]"
+    name_columns: "Callable[[NDArray[np.int64]], list[str]]"
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    apart: "NDArray[np.bool_] | None" = None
+    states_for: "Callable[[int], NDArray[np.bool_]] | None" = None

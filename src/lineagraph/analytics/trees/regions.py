@@ -1,7 +1,8 @@
 """Peak sets as a binary matrix of samples by genomic regions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -11,8 +12,6 @@ from lineagraph.model.trees import POSITION, Peaks
 # chrY tells sexes apart and chrM has no histones, so neither says anything about a cell's type.
 _LEFT_OUT = ("chrY", "chrM")
 _STRIDE = 2 * POSITION
-# One failed sample must not cut all the others down to a handful of peaks.
-_SHALLOWEST = 0.1
 
 
 @dataclass(frozen=True)
@@ -51,26 +50,9 @@ def locate(chromosomes: list[str], starts: Ints, ends: Ints) -> list[str]:
     return [f"{chromosomes[number]}:{start}-{start + width}" for number, start, width in places]
 
 
-def common_depth(layout: Layout) -> int:
-    """The smallest sample's number of peaks, leaving aside any with under a tenth of the median."""
-    depths = np.array([len(starts) for starts in layout.starts])
-    return int(depths[depths >= _SHALLOWEST * np.median(depths)].min())
-
-
-def strongest(layout: Layout, depth: int) -> Layout:
-    """Each sample's `depth` strongest peaks. Width breaks ties, and peaks that tie in that too stay together."""
-    kept = []
-    for starts, ends, strengths in zip(layout.starts, layout.ends, layout.strengths, strict=True):
-        widths = ends - starts
-        first = widths if strengths is None else strengths
-        last = np.lexsort((widths, first))[-depth:][0]
-        kept.append((first > first[last]) | ((first == first[last]) & (widths >= widths[last])))
-    return replace(
-        layout,
-        starts=[starts[wanted] for starts, wanted in zip(layout.starts, kept, strict=True)],
-        ends=[ends[wanted] for ends, wanted in zip(layout.ends, kept, strict=True)],
-        strengths=[None] * len(kept),
-    )
+def of_samples(layout: Layout, chosen: Mask) -> Layout:
+    starts, ends = list(compress(layout.starts, chosen)), list(compress(layout.ends, chosen))
+    return Layout(layout.chromosomes, starts, ends, list(compress(layout.strengths, chosen)))
 
 
 def components(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
@@ -100,9 +82,14 @@ def window_regions(layout: Layout, size: int, spans: tuple[Ints, Ints]) -> Regio
     """A column for each window of `size` bases in `spans`, with 1 where a sample's peak overlaps it."""
     counts = (spans[1] - spans[0]) // size
     starts = np.repeat(spans[0] - size * (counts.cumsum() - counts), counts) + size * np.arange(counts.sum())
+    return Regions(covered(layout, starts, starts + size), starts, starts + size)
+
+
+def covered(layout: Layout, starts: Ints, ends: Ints) -> Mask:
+    """Samples by sorted, disjoint intervals, with 1 where a sample's peak overlaps one."""
     states = np.empty((len(layout.starts), len(starts)), dtype=bool)
     for row, own_starts, own_ends in zip(states, layout.starts, layout.ends, strict=True):
-        opened = np.bincount(np.searchsorted(starts, own_starts, side="right") - 1, minlength=len(starts) + 1)
+        opened = np.bincount(np.searchsorted(ends, own_starts, side="right"), minlength=len(starts) + 1)
         closed = np.bincount(np.searchsorted(starts, own_ends), minlength=len(starts) + 1)
         row[:] = (opened - closed).cumsum()[:-1] > 0
-    return Regions(states, starts, starts + size)
+    return states

@@ -3,24 +3,24 @@
 import csv
 import re
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from lineagraph.loaders.peaks.margins import measured_columns
 from lineagraph.loaders.tables import files
-from lineagraph.loaders.tables.annotated import read_anndata
 from lineagraph.loaders.tables.numbers import is_number
 from lineagraph.loaders.tables.reader import Table
 from lineagraph.loaders.tables.rows import Rows, read_rows
 from lineagraph.loaders.tables.sentinels import sentinel_in
-from lineagraph.model import limits, trees
+from lineagraph.model import trees
+from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import InputError
-from lineagraph.model.trees import Matrix, SampleAxis
+from lineagraph.model.trees import GROUP_HEADERS, Matrix, SampleAxis
 
 _PHYLIP_SIZES = re.compile(r"(\d{1,12})\s+(\d{1,12})(\s+[isIS])?")
 _STRICT_NAME = 10
-_GROUP_HEADERS = ("group", "fate", "tissue")
 
 Lines = list[tuple[int, str]]
 
@@ -40,10 +40,16 @@ class _Sequence:
         self.length += len(states)
 
 
-def read_matrix(path: Path, *, threshold: float | None = None, samples: SampleAxis | None = None) -> Matrix:
-    """The format is told by content. `threshold` and `samples` apply to tables."""
+def read_matrix(
+    path: Path, *, threshold: float | None = None, samples: SampleAxis | None = None, cell_column: str | None = None
+) -> Matrix:
+    """The format is told by content. `threshold` and `samples` apply to tables, and `cell_column` to AnnData."""
     if path.suffix.lower() == files.ANNDATA:
-        return _table(_anndata_table(path), threshold, samples or "rows")
+        from lineagraph.loaders.peaks.single_cells import read_cells
+
+        return read_cells(path, cell_column, threshold, turned=samples == "columns")
+    if cell_column is not None:
+        raise InputError(path, "is no AnnData file (.h5ad), so it has no cells to pool. Leave out --cell-column.")
     text = "" if files.is_workbook(path) else files.read_text(path)
     lines = [(number, line.strip()) for number, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
     lines = [(number, line) for number, line in lines if not line.startswith(("#", ";"))]
@@ -123,7 +129,7 @@ def _check_names(path: Path | str, names: list[tuple[str, int]]) -> None:
 
 def _table(table: Table, threshold: float | None, samples: SampleAxis | None) -> Matrix:
     path, width = table.file, len(table.header or table.rows[0])
-    numeric = [column for column in range(1, width) if any(map(is_number, table.text(column)))]
+    numeric = [column for column in range(1, width) if _has_number(table, column)]
     with_numbers, numeric = numeric, measured_columns(table, numeric)
     if not numeric:
         raise table.error("has no column of numbers. Give a row for each sample or gene, with its name first.")
@@ -133,7 +139,7 @@ def _table(table: Table, threshold: float | None, samples: SampleAxis | None) ->
     if all(map(is_number, names)) and not (all(map(str.isdigit, names)) and len(set(names)) == len(names)):
         raise table.error("has values in its first column. Put the names of the samples or genes there.")
     _check_one_row_each(table, names, with_numbers)
-    values = np.column_stack([table.numbers(column) for column in numeric])
+    values = _values(table, numeric)
     if (sentinel := sentinel_in(values)) is not None and (threshold is None or threshold >= 0):
         problem = f"has {sentinel:g} as its only negative value, which looks like a placeholder. A matrix has no gaps:"
         raise table.error(f"{problem} give a value, or remove the row.", int(np.argwhere(values == sentinel)[0, 0]))
@@ -145,7 +151,7 @@ def _table(table: Table, threshold: float | None, samples: SampleAxis | None) ->
         raise table.error(problem, int(row))
     states = values > (threshold or 0)
     titles = [table.header[column] for column in numeric] if table.header else None
-    groups = table.find(*_GROUP_HEADERS)
+    groups = table.find(*GROUP_HEADERS)
     if titles and (samples == "columns" or (samples is None and groups is None and len(titles) < len(table))):
         _check_names(path, [(title, table.header_line) for title in titles])
         return Matrix(titles, np.ascontiguousarray(states.T), names)
@@ -156,6 +162,20 @@ def _table(table: Table, threshold: float | None, samples: SampleAxis | None) ->
     return Matrix(names, states, titles, [text or None for text in table.text(groups)] if groups and named else None)
 
 
+def _has_number(table: Table, column: int) -> bool:
+    return any(is_number(row[column].strip()) for row in table.rows if column < len(row))
+
+
+def _values(table: Table, columns: list[int]) -> Floats:
+    """Rows by columns. Rows of bare 0s and 1s are read as bytes, which is ten times faster than parsing."""
+    pick, rows = itemgetter(*columns, columns[-1]), []  # with one column alone it would give no tuple
+    for row in table.rows:
+        if len(row) <= columns[-1] or not {"0", "1"}.issuperset(fields := pick(row)):
+            return np.column_stack([table.numbers(column) for column in columns])
+        rows.append(np.frombuffer("".join(fields).encode(), np.uint8)[:-1] == ord("1"))
+    return np.array(rows, dtype=np.float64).reshape(-1, len(columns))
+
+
 def _check_one_row_each(table: Table, names: list[str], numeric: list[int]) -> None:
     """Where most names repeat, a further column such as condition tells their rows apart."""
     count = len(set(names))
@@ -163,19 +183,6 @@ def _check_one_row_each(table: Table, names: list[str], numeric: list[int]) -> N
         if column not in numeric and len(set(zip(names, table.text(column), strict=True))) > count:
             problem = f"has several rows for each name, which its column {header!r} tells apart."
             raise table.error(f"{problem} Give one row for each name, and one column for each {header}.")
-
-
-def _anndata_table(path: Path) -> Table:
-    """A row an observation, with its group if obs has one."""
-    data = read_anndata(path)
-    if data.n_obs * data.n_vars > limits.TABLE_FIELDS:
-        raise InputError(path, f"has more than the limit of {limits.TABLE_FIELDS:,} values. Split it.")
-    groups = data.obs[[name for name in data.obs if name.casefold() in _GROUP_HEADERS]].astype("string").fillna("")
-    values = data.to_df().to_numpy()
-    values = values.astype(int) if values.dtype == bool else values
-    rows = [["", *groups, *data.var_names]]
-    rows += [[*labels, *map(str, row)] for labels, row in zip(groups.itertuples(), values, strict=True)]
-    return Table(path, Rows(list(range(1, len(rows) + 1)), rows, None))
 
 
 def _read_table(path: Path, lines: Lines) -> Table:

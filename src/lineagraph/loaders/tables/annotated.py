@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from lineagraph.loaders.tables import files
@@ -27,3 +28,11 @@ def read_anndata(path: Path) -> Any:
     if data.X is None or 0 in data.shape:
         raise InputError(path, "has no values in X. Put the matrix there.")
     return data
+
+
+def unscaled(data: Any) -> Any:
+    """The values from before scaling, with `X` and `var_names`: a layer of counts, or else `raw`. None without them."""
+    layers = (data.layers[name] for name in data.layers if name and "count" in name.casefold())
+    if (counts := next((layer for layer in layers if layer.min() >= 0), None)) is not None:
+        return SimpleNamespace(X=counts, var_names=data.var_names)
+    return data.raw if data.raw is not None and data.raw.X.min() >= 0 else None

@@ -15,6 +15,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_integer, is_numeric_dtype
 
 from lineagraph.loaders.tables import files, numbers
+from lineagraph.loaders.tables.annotated import unscaled
 from lineagraph.loaders.tables.reader import column_key
 from lineagraph.loaders.tables.rows import cell_text
 from lineagraph.loaders.tables.sheets import FILE_COLUMNS
@@ -121,5 +122,8 @@ def _write_anndata(data: Any, path: Path) -> None:
     unit = {"unit": data.uns["unit"]} if isinstance(data.uns.get("unit"), str) else {}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about repeated names, which the loaders judge
-        values = (data.to_memory() if data.isbacked else data).X
-        type(data)(values, obs, pd.DataFrame(index=data.var_names.tolist()), unit).write_h5ad(path)
+        data = data.to_memory() if data.isbacked else data
+        copy = type(data)(data.X, obs, pd.DataFrame(index=data.var_names.tolist()), unit)
+        if data.X is not None and 0 not in data.shape and data.X.min() < 0 and (earlier := unscaled(data)) is not None:
+            copy.raw = type(data)(earlier.X, obs[[]], pd.DataFrame(index=earlier.var_names.tolist()))
+        copy.write_h5ad(path)

@@ -4,7 +4,7 @@
 MATCH (:Clade {result: $result})-[twig:SPLITS_INTO]->(leaf)
 WHERE twig.sample IS NOT NULL
 OPTIONAL MATCH (owner:CellType)-[:HAS_PEAKS]->(leaf)
-WITH coalesce(owner.group, leaf.group) AS name, collect(twig.sample) AS samples
+WITH coalesce(owner.group, leaf.group, twig.group) AS name, collect(twig.sample) AS samples
 WHERE name IS NOT NULL AND ($group IS NULL OR name = $group)
 MATCH (top:Clade {result: $result, name: 'C0'})
 MATCH (:Clade {result: $result})-[s:SPLITS_INTO]->(child)

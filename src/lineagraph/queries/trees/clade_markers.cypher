@@ -4,5 +4,6 @@
 MATCH (r:Run {analysis: 'tree', result: $result})
 MATCH (:Clade {result: $result})-[s:SPLITS_INTO]->()
 WHERE s.sample IS NOT NULL
-RETURN s.sample AS sample, s.peak_sets AS peak_sets, r.window AS window, r.as_published AS as_published
+RETURN s.sample AS sample, s.peak_sets AS peak_sets, r.window AS window, r.as_published AS as_published,
+       r.dataset AS dataset, r.threshold AS threshold
 ORDER BY sample

@@ -3,5 +3,5 @@
 MATCH (:Clade {result: $result})-[s:SPLITS_INTO]->(leaf)
 WHERE s.sample IS NOT NULL
 OPTIONAL MATCH (owner:CellType)-[:HAS_PEAKS]->(leaf)
-RETURN s.sample AS sample, coalesce(owner.group, leaf.group) AS group
+RETURN s.sample AS sample, coalesce(owner.group, leaf.group, s.group) AS group
 ORDER BY sample

@@ -30,7 +30,9 @@ def peak_sets(store: Store, mark: Annotated[str | None, Option("Only this mark."
 def choose_marks(sets: pd.DataFrame, marks: Sequence[str], collection: str | None) -> ChosenMarks:
     """The marks as the graph spells them, and their collection. Without marks: the one with most peak sets."""
     if sets.empty:
-        raise UsageError("The graph has no peaks. Run `lineagraph load peaks` or `lineagraph load matrix` first.")
+        raise UsageError(
+            "The graph has no peaks. Run `lineagraph load peaks` or `load matrix` first, or give a --dataset."
+        )
     if collection is not None and collection not in set(sets["collection"]):
         raise unknown("collection", collection, sets["collection"])
     offered = sets if collection is None else sets[sets["collection"] == collection]

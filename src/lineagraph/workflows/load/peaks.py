@@ -76,22 +76,29 @@ def load_matrix(
     *,
     mark: Annotated[str | None, Option("What to call it. Default: the file's name.", "NAME", names=True)] = None,
     threshold: Annotated[float | None, Option("In an expression table, a value above this is 1.")] = None,
+    cell_column: Annotated[
+        str | None, Option("Pool an AnnData's cells by this obs column of labels.", "NAME", "--cell-column --label")
+    ] = None,
     samples: Annotated[
         SampleAxis | None, Option("Where a table has its samples. Default: by its group column, or its shorter side.")
     ] = None,
     collection: Annotated[str, Option("The samples that belong together.", "NAME")] = DEFAULT_COLLECTION,
     replace: Replace = False,
 ) -> pd.DataFrame:
-    """Load a matrix of 0s and 1s, or an expression table with a threshold, for `analyze tree`."""
+    """Load a matrix of 0s and 1s, an expression table with a threshold, or single cells by label, for a tree."""
     path = as_path(path)
-    matrix = read_matrix(path, threshold=threshold, samples=samples)
+    matrix = read_matrix(path, threshold=threshold, samples=samples, cell_column=cell_column)
     mark = mark_name(mark or files.unpacked_name(path).stem)
     groups = matrix.groups or [None] * len(matrix.samples)
     rows = [Sample(collection, name, mark, group=group) for name, group in zip(matrix.samples, groups, strict=True)]
     source = files.describe(path)
     status = store.write(partial(write_matrix, samples=rows, matrix=matrix, source=source, replace=replace))
     note_place(store, source)
-    turn = " If it is the other way round, say so with --samples." if matrix.features and samples is None else ""
+    turn = (
+        " If it is the other way round, say so with --samples."
+        if matrix.features and not (samples or cell_column)
+        else ""
+    )
     log.info("%s has %d samples and %d characters.%s", path.name, *matrix.states.shape, turn)
     values = collection, matrix.samples, groups, mark, "1", status, matrix.states.sum(axis=1)
     return pd.DataFrame(dict(zip(_COLUMNS.split(), values, strict=True)))

@@ -22,15 +22,14 @@ from lineagraph.model.trees import (
     JUDGED_SAMPLES,
     LIKELIHOOD_SAMPLES,
     POSITION,
+    MarkMatrix,
     TreeMethod,
     matrix_memory,
     quartet_memory,
     uses_quartets,
 )
 from lineagraph.model.wording import log
-from lineagraph.queries.trees.character_matrix import pull_matrices
 from lineagraph.queries.trees.clades import pure_clades, tree_branches
-from lineagraph.queries.trees.samples import choose_leaves, choose_marks, peak_sets
 from lineagraph.views.exports.newick import TREE_FORM
 from lineagraph.views.exports.newick import newick as newick_text
 from lineagraph.workflows.jobs import analysis
@@ -38,13 +37,16 @@ from lineagraph.workflows.output_files import OutputKind, replacing
 from lineagraph.workflows.parallel import map_tasks
 from lineagraph.workflows.progress import track
 from lineagraph.workflows.trees.clades import clade_outputs
+from lineagraph.workflows.trees.inputs import Choice, from_expression, from_peak_sets
+from lineagraph.workflows.trees.lineage import judge_lineage, report_lineage, with_cells
+from lineagraph.workflows.trees.uneven import infer_and_place, judge_depth
 
 if TYPE_CHECKING:
     from lineagraph.analytics.trees.inference import Inference
 _NEWICK = OutputKind("a tree as this command writes it", TREE_FORM)
 
 
-@analysis(returns="sample group satisfied rogue", whole=True)
+@analysis(returns="sample group satisfied rogue", whole=True, method=2)
 def analyze_tree(
     run: Run,
     *marks: Annotated[
@@ -55,6 +57,12 @@ def analyze_tree(
         Option("Most likely quartets, induced quartets, maximum likelihood or neighbor joining.", names="{}"),
     ] = "mlqa",
     collection: Annotated[str | None, Option("Needed if several have the mark.", "NAME", names=True)] = None,
+    dataset: Annotated[
+        str | None, Option("Use this data set of expression, in place of peaks.", "NAME", names=True)
+    ] = None,
+    threshold: Annotated[
+        float | None, Option("With --dataset, a gene is on from this level. Default: 1.", above=0, names=True)
+    ] = None,
     window: Annotated[
         int | None, Option("Use windows, not overlap regions.", "BASES", least=1, most=POSITION // 2 - 1, names=True)
     ] = None,
@@ -67,20 +75,20 @@ def analyze_tree(
     force: Force = False,
     scheduler: Scheduler = None,
 ) -> pd.DataFrame:
-    """A tree of cell types, from their peaks or a loaded matrix.
+    """A tree of cell types, from their peaks, a loaded matrix or a data set of expression.
 
     Each four samples get the likeliest of their three topologies, and the tree is built to satisfy most of them.
     `satisfied` is that share among a leaf's own quartets. Several marks are joined over the samples that have them all.
     """
-    chosen = choose_marks(peak_sets(run.aside), marks, collection)
-    run.settle(marks=chosen.marks, collection=chosen.collection, only=sorted(only), exclude=sorted(exclude))
-    run.spell(marks="+".join(chosen.marks), collection=chosen.collection if chosen.ambiguous else None)
-    leaves = choose_leaves(run, chosen, None if replicate is None else str(replicate), only, exclude, outgroup)
-    if len(leaves) < 4:
-        have = f"{len(leaves)} ({', '.join(leaves['sample'])})" if len(leaves) else "none"
-        raise UsageError(
-            f"A tree needs four samples or more, and there are {have}. Run `lineagraph load peaks` with more."
-        )
+    run.settle(only=sorted(only), exclude=sorted(exclude))
+    choice = Choice(only, exclude, outgroup)
+    if dataset is None and threshold is None:
+        source = from_peak_sets(run, marks, collection, replicate, choice, window, as_published)
+    elif dataset is None or marks or (collection, window, replicate) != (None, None, None):
+        raise UsageError("Give --dataset and --threshold for expression, or --mark and its options for peaks.")
+    else:
+        source = from_expression(run, dataset, threshold, choice)
+    leaves = source.leaves
     _check_size(method, len(leaves))
     outside = leaves["outside"].to_numpy() if outgroup else None
     if outside is not None and outside.all():
@@ -88,8 +96,9 @@ def analyze_tree(
 
     with ExitStack() as open_files:
         draft = None if newick is None else open_files.enter_context(replacing(newick, _NEWICK, force))
-        states = _states(run, leaves, method, window, as_published)
-        inference = _infer(states, method, as_published, scheduler)
+        states = _states(matrices := source.pull(), leaves, method)
+        infer = partial(_infer, method=method, as_published=as_published, scheduler=scheduler)
+        inference = infer_and_place(matrices, states, infer)
         branches = _hang(inference, outside)
         leaves = leaves.assign(satisfied=inference.leaf_satisfied, rogue=rogues(inference.leaf_satisfied))
         summary = {
@@ -100,14 +109,21 @@ def analyze_tree(
             "rooted": outside is not None,
             "quartets_satisfied": inference.satisfied,
             "rogues": leaves.loc[leaves["rogue"], "sample"].tolist(),
+            "dataset": dataset,
+            "threshold": threshold,
+            "follows_depth": judge_depth(inference.tree, matrices, leaves["sample"]),
+            **judge_lineage(run, inference.tree, leaves),
         }
         if fit := inference.fit:
             summary |= {"log_likelihood": fit.log_likelihood, "alpha": fit.model.alpha}
             summary["share_of_ones"] = fit.model.share
-        run.publish(*clade_outputs(run.result, branches, inference.support, leaves), summary=summary)
+        run.publish(
+            *with_cells(clade_outputs(run.result, branches, inference.support, leaves), leaves), summary=summary
+        )
         if draft is not None:
             draft.write_text(newick_text(tree_branches(run.aside, run.result)), encoding="utf-8")
     _report(run.aside, run.result, method, leaves, states.shape[1], inference.satisfied)
+    report_lineage(summary)
     in_order = [branch.child for branch in branches if branch.child < len(leaves)]
     return leaves.loc[in_order, ["sample", "group", "satisfied", "rogue"]].reset_index(drop=True)
 
@@ -122,10 +138,12 @@ def _check_size(method: TreeMethod, samples: int, columns: int = 0) -> None:
         raise UsageError(f"{job} is past the limit of {LIKELIHOOD_SAMPLES:,} for --method {method}. {remedy}")
 
 
-def _states(store: Store, leaves: pd.DataFrame, method: TreeMethod, window: int | None, as_published: bool) -> Mask:
-    matrices = pull_matrices(store, leaves, window=window, as_published=as_published)
-    for note in (note for matrix in matrices for note in matrix.notes):
-        log.info("%s", note)
+def _states(matrices: list[MarkMatrix], leaves: pd.DataFrame, method: TreeMethod) -> Mask:
+    for matrix in matrices:
+        for note in matrix.notes:
+            log.info("%s", note)
+        for warning in matrix.warnings:
+            log.warning("%s", warning)
     _check_size(method, len(leaves), sum(matrix.states.shape[1] for matrix in matrices))
     states = np.hstack([matrix.states for matrix in matrices])
     alike = leaves["sample"].groupby(np.array([np.packbits(row).tobytes().hex() for row in states])).agg(list)
