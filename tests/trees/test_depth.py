@@ -126,6 +126,11 @@ def test_peaks_are_not_cut_by_an_order_that_means_nothing(kind):
     assert "depth could not be corrected" in matrix.warnings[0]
 
 
+def test_one_deep_sample_keeps_all_its_peaks_where_none_can_be_ranked():
+    sets = [on_sites(np.arange(first, first + count), np.ones(99)) for first, count in enumerate([20] * 5 + [60])]
+    assert tree_of(sets)[0].states.sum(axis=1).tolist() == [20] * 5 + [60]
+
+
 def test_widths_rank_peaks_where_they_grow_with_strength():
     peaks = [replace(own, strengths=None) for own in call_peaks(STATES, np.random.default_rng(0))]
     matrix, found = tree_of(peaks)

@@ -46,7 +46,7 @@ def even_depth(layout: Layout) -> Evened:
     ahead = [_ahead(layout, sample, by_width=told) for sample, told in enumerate(by_width)]
     kept = np.array([(own < depth).sum() for own in ahead])
     deep = kept > _EVEN * depth
-    if (~shallow & ~deep).sum() >= max(_FEWEST, deep.sum()):
+    if (kept < counts)[~deep].any() and (~shallow & ~deep).sum() >= max(_FEWEST, deep.sum()):
         return Evened(layout, ahead, by_width, depth, shallow, deep, shallow | deep)
     # Cutting a few samples below the many that cannot be cut would set them off by their kind of file.
     depth = int(np.median(kept[deep])) if deep.any() else depth

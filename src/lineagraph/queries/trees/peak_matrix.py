@@ -71,7 +71,7 @@ def _remarks(mark: str, samples: np.ndarray, evened: Evened) -> tuple[list[str],
     outcome = "Each is placed on the others' tree" if evened.apart[evened.deep].all() else "The tree may follow it"
     remedy = f"so depth could not be corrected. {outcome}. Load files with scores or p-values."
     remarks = (
-        (evened.shallow, "far fewer peaks than the others. Each is placed on the others' tree, at its own depth."),
+        (evened.shallow, "far fewer peaks than the others. Each is placed on the others' tree, and may be misplaced."),
         (evened.deep & unranked, f"the peaks have no strength to rank by, {remedy}"),
         (evened.deep & ~unranked, f"many peaks tie, {remedy}"),
     )
