@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lineagraph.analytics.trees.concordance import follows_lineage
+from lineagraph.analytics.trees.concordance import fair_steps, follows_lineage
 from lineagraph.analytics.trees.joining import hamming_distances, neighbor_joining
 from lineagraph.analytics.trees.tree import steps_between
 from lineagraph.model.errors import UsageError
@@ -50,6 +50,12 @@ def test_shuffled_names_follow_nothing():
     found = pd.concat(judged(rng.permutation(BY_DESCENT), tissues=list("aabbccaabbccaabb")) for _ in range(20))
     assert (found["p"] <= 0.05).mean() <= 0.08
     assert found.loc["lineage", "share"].mean() == pytest.approx(1 / 3, abs=0.03)
+
+
+def test_the_order_of_identical_cells_is_no_lineage():
+    in_order, alike = neighbor_joining(hamming_distances(BY_DESCENT)), np.ones((16, 5), dtype=bool)
+    assert follows_lineage(fair_steps(in_order, BY_DESCENT), CELLS, [None] * 16)[0].share == 1
+    assert follows_lineage(fair_steps(in_order, alike), CELLS, [None] * 16)[0].p > 0.05
 
 
 def test_the_share_is_that_of_a_plain_count_without_ancestors_beside_descendants():

@@ -13,6 +13,7 @@ from math import comb
 import numpy as np
 import pandas as pd
 
+from lineagraph.analytics.trees.tree import Tree, steps_between
 from lineagraph.model.arrays import Floats, Ints, Mask
 from lineagraph.model.limits import LINEAGE_DEPTH
 
@@ -41,6 +42,17 @@ def follows_depth(steps: Ints, depths: Ints) -> float:
     return float(_paired(steps, quartets).mean()) if len(quartets) else np.nan
 
 
+def fair_steps(tree: Tree, states: Mask) -> Ints:
+    """The branches between each two leaves, once identical ones have swapped places at random.
+
+    A tree holds those in the order of their names, which for cells is that of the lineage.
+    """
+    order = _shuffled(
+        pd.factorize(np.array([np.packbits(row).tobytes() for row in states], object))[0], np.random.default_rng(1)
+    )
+    return steps_between(tree.sides)[np.ix_(order, order)]
+
+
 def follows_lineage(steps: Ints, cells: Sequence[Sequence[str]], tissues: Sequence[str | None]) -> list[Measure]:
     """`steps` counts the branches between leaves. `cells` has each leaf's paths: several for a pool.
 
@@ -67,7 +79,7 @@ def follows_lineage(steps: Ints, cells: Sequence[Sequence[str]], tissues: Sequen
             "lineage within tissue", _paired, _arranged(within, lineage.pairing(within)), age + (age.max() + 1) * tissue
         ),
         measure("generation", _paired, _arranged(quartets, _class_pairing(age[quartets])), np.zeros_like(age)),
-        measure("sisters", _side_by_side, _sisters(cells), age),
+        measure("sisters", _side_by_side, _sisters([] if lineage.has_ancestors else cells), age),
     ]
     return [each for each in found if each is not None]
 
@@ -135,14 +147,17 @@ def _side_by_side(steps: Ints, pairs: Ints) -> Mask:
     return np.asarray(steps[pairs[:, 0], pairs[:, 1]] == 2)
 
 
+def _shuffled(strata: Ints, rng: np.random.Generator) -> Ints:
+    return np.lexsort((rng.random(len(strata)), strata))[np.argsort(np.argsort(strata, kind="stable"))]
+
+
 def _measure(
     steps: Ints, name: str, agrees: Callable[[Ints, Ints], Mask], cases: Ints, strata: Ints, rng: np.random.Generator
 ) -> Measure | None:
     """Leaves swap names only within their stratum. Quartets overlap, so only shuffling whole leaves gives a true p."""
     if not len(cases):
         return None
-    place = np.argsort(np.argsort(strata, kind="stable"))
-    shuffles = (np.lexsort((rng.random(len(strata)), strata))[place] for _ in range(SHUFFLES))
+    shuffles = (_shuffled(strata, rng) for _ in range(SHUFFLES))
     share = float(agrees(steps, cases).mean())
     chance: Floats = np.array([agrees(steps, renamed[cases]).mean() for renamed in shuffles])
     return Measure(name, len(cases), share, float(chance.mean()), float(1 + (chance >= share).sum()) / (SHUFFLES + 1))

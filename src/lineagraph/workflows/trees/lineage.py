@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.trees.concordance import follows_lineage
-from lineagraph.analytics.trees.tree import Tree, steps_between
+from lineagraph.analytics.trees.concordance import fair_steps, follows_lineage
+from lineagraph.analytics.trees.tree import Tree
 from lineagraph.graphdb.results.outputs import Output
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.bulk import Edges
+from lineagraph.model.arrays import Mask
 from lineagraph.model.names import path_of
 from lineagraph.model.wording import log
 from lineagraph.queries.trees.worm_cells import cells_named, tissues_of
@@ -28,7 +29,7 @@ _SENTENCES = {
 }
 
 
-def judge_lineage(store: Store, tree: Tree, leaves: pd.DataFrame) -> dict[str, list[Any]]:
+def judge_lineage(store: Store, tree: Tree, states: Mask, leaves: pd.DataFrame) -> dict[str, list[Any]]:
     """The Run's properties, or none if the leaves are no worm cells. A leaf's group is its tissue, if any has one."""
     cells = leaves["cells"].tolist() if "cells" in leaves else cells_named(store, leaves["cell_type"].tolist())
     if len(known := np.flatnonzero(list(map(bool, cells)))) < 4:
@@ -41,7 +42,7 @@ def judge_lineage(store: Store, tree: Tree, leaves: pd.DataFrame) -> dict[str, l
     names = [None if pd.isna(tissue) else str(tissue) for tissue in tissues]
     names = names if any(names) or "cells" in leaves else tissues_of(store, cells)
     paths = [[path_of(cell) or "" for cell in own] for own in cells]
-    measures = follows_lineage(steps_between(tree.sides)[np.ix_(known, known)], paths, names)
+    measures = follows_lineage(fair_steps(tree, states)[np.ix_(known, known)], paths, names)
     stored = {f"agreement_{name}": [getattr(each, field) for each in measures] for field, name in _STORED.items()}
     return stored if measures else {}
 

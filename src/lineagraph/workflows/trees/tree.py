@@ -28,7 +28,7 @@ from lineagraph.model.trees import (
     quartet_memory,
     uses_quartets,
 )
-from lineagraph.model.wording import log
+from lineagraph.model.wording import listed, log
 from lineagraph.queries.trees.clades import pure_clades, tree_branches
 from lineagraph.views.exports.newick import TREE_FORM
 from lineagraph.views.exports.newick import newick as newick_text
@@ -112,7 +112,7 @@ def analyze_tree(
             "dataset": dataset,
             "threshold": threshold,
             "follows_depth": judge_depth(inference.tree, matrices, leaves["sample"]),
-            **judge_lineage(run, inference.tree, leaves),
+            **judge_lineage(run, inference.tree, states, leaves),
         }
         if fit := inference.fit:
             summary |= {"log_likelihood": fit.log_likelihood, "alpha": fit.model.alpha}
@@ -149,8 +149,9 @@ def _states(matrices: list[MarkMatrix], leaves: pd.DataFrame, method: TreeMethod
     alike = leaves["sample"].groupby(np.array([np.packbits(row).tobytes().hex() for row in states])).agg(list)
     if len(alike) == 1:
         raise UsageError("All samples are identical, so nothing tells how they are related. Check the files.")
-    for names in sorted(names for names in alike if len(names) > 1):
-        log.warning("These samples are identical: %s.", ", ".join(names))
+    if sets := sorted(listed(names, 10) for names in alike if len(names) > 1):
+        more = f"; and {len(sets) - 5} more such sets" if len(sets) > 5 else ""
+        log.warning("These samples are identical: %s%s.", "; ".join(sets[:5]), more)
     return states
 
 
