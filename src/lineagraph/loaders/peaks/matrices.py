@@ -167,7 +167,7 @@ def _has_number(table: Table, column: int) -> bool:
 
 
 def _values(table: Table, columns: list[int]) -> Floats:
-    """Rows by columns. Rows of bare 0s and 1s are read as bytes, which is ten times faster than parsing."""
+    """Rows by columns. Rows of bare 0s and 1s are read as bytes, which is faster than parsing."""
     pick, rows = itemgetter(*columns, columns[-1]), []  # with one column alone it would give no tuple
     for row in table.rows:
         if len(row) <= columns[-1] or not {"0", "1"}.issuperset(fields := pick(row)):
