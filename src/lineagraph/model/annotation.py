@@ -17,7 +17,6 @@ Position = dict[str, list[str]]  # of a panel: its genes by role, and its `id`, 
 LINEAGE_COLLECTION = "lineage"  # the tissues of `load lineage`
 
 LOAD_COLUMNS = "file name status records findings"
-WORM_TAXON = "6239"
 EXPRESSED_FROM = 1.0  # one RPKM, TPM or count, and "on" in a table of 0 and 1
 FAINTEST_SCORE = 1e-4  # a position that is present never rounds to 0
 FALSE_DISCOVERY_RATE = 0.05

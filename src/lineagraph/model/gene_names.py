@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from lineagraph.model.species import KNOWN, unscoped
+
 LIVE = "Live"
 WORMBASE_ID = re.compile(r"WBGene\d{8}", re.IGNORECASE)
 
-_DATABASE_PREFIX = re.compile(r"^(?:wb:|wormbase:|cel:|6239\.)?(?:cele_)?")
+_DATABASES = "|".join(rf"{each.kegg}:|{each.taxon}\." for each in KNOWN)
+_AFFIXES = re.compile(rf"^(?:wb:|wormbase:|{_DATABASES})?(?:cele_)?|(?<=g\d{{11}})\.\d+$")
 _TRANSCRIPT = re.compile(r"(\w+\.t?\d+)[a-z]?(?:\.\d+)?")
 _WORM_LIKE = re.compile(rf"wbgene\d{{8}}|(?:[a-z]{{2,5}}|21ur)-\d[\w.]*|(?!ens|[nx][mpr]_|\d+\.){_TRANSCRIPT.pattern}")
 _LIST_MARK = re.compile(r"[\s,;|]")
@@ -44,13 +47,18 @@ class Resolution(NamedTuple):
 
 
 def name_key(name: str) -> str:
-    """A name as it is compared: in any letter case, and without a prefix such as WB: or CELE_."""
-    return _DATABASE_PREFIX.sub("", name.strip().casefold())
+    """A name as it is compared: in any letter case, and without a prefix such as WB: or CELE_, or Ensembl's version."""
+    return _AFFIXES.sub("", name.strip().casefold())
 
 
 def looks_like_worm_gene(name: str) -> bool:
     """True for the forms WBGene00004077, pop-1 and W10C8.2."""
     return _WORM_LIKE.fullmatch(name_key(name)) is not None
+
+
+def is_plainly_of_the_worm(name: str) -> bool:
+    """True for WBGene00004077 and pop-1, but not for a mammal's Krtap-1 or AC004556.1."""
+    return bool(WORMBASE_ID.fullmatch(name) or re.fullmatch(r"[a-z]{3,4}-\d[\d.]*", name))
 
 
 def names_in(field: str) -> list[str]:
@@ -71,10 +79,14 @@ def names_in(field: str) -> list[str]:
 
 
 class GeneIndex:
-    """Tries a name as an id, a public name, a sequence name, an isoform and an alias, in that order."""
+    """Tries a name as an id, a public name, a sequence name, an isoform and an alias, in that order.
 
-    def __init__(self, genes: Iterable[GeneEntry]) -> None:
-        self._genes = {gene.id.casefold(): gene for gene in genes}
+    It holds the genes of one species. It `is_table` unless they all came with start sites, which may cover few.
+    """
+
+    def __init__(self, genes: Iterable[GeneEntry], *, is_table: bool = True) -> None:
+        self._genes = {unscoped(gene.id)[0].casefold(): gene for gene in genes}
+        self.is_table = is_table
         self._public, self._sequence, self._alias, self._dead = (
             defaultdict[str, list[GeneEntry]](list) for _ in range(4)
         )
@@ -91,9 +103,12 @@ class GeneIndex:
     def __len__(self) -> int:
         return len(self._genes)
 
+    def name_of(self, id: str) -> str | None:
+        return gene.name if (gene := self._genes.get(unscoped(id)[0].casefold())) else None
+
     def resolve(self, name: str) -> Resolution:
         key = name_key(name)
-        if gene := self._genes.get(key):
+        if gene := self._genes.get(key) or self._genes.get(name.casefold()):
             if gene.status == LIVE:
                 return Resolution(gene.id)
             return Resolution(gene.id, "dead gene", f"has the status {gene.status} in the gene table.")

@@ -4,7 +4,7 @@ import numpy as np
 
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.tree import Tree
-from lineagraph.model.arrays import Mask
+from lineagraph.model.arrays import Ints, Mask
 from lineagraph.model.trees import Peaks
 
 _CHROMOSOMES = ("chr1", "chr2", "chr3")
@@ -38,6 +38,19 @@ def evolve(tree: Tree, model: Model, columns: int, rng: np.random.Generator) -> 
         kept = rng.random(columns) < np.exp(-rates * tree.lengths[edge])
         states[child] = np.where(kept, states[parent], rng.random(columns) < model.share)
     return states[: tree.leaves]
+
+
+def start_sites(columns: int) -> tuple[list[str], Ints]:
+    """The chromosome and position of a gene under the peak of each column."""
+    chromosomes, places = np.divmod(2 * np.arange(columns), -(-2 * columns // len(_CHROMOSOMES)))
+    return [_CHROMOSOMES[number] for number in chromosomes], _SPACING * places + 1100
+
+
+def planted_sets(states: Mask, groups: list[Mask], rng: np.random.Generator) -> list[Ints]:
+    """For each group, a set of 24 columns of which half are among its most specific. Twenty random sets follow."""
+    best = [np.argsort(states[~own].mean(axis=0) - states[own].mean(axis=0), kind="stable")[:20] for own in groups]
+    planted = [np.union1d(rng.permutation(own)[:12], rng.choice(states.shape[1], 12)) for own in best]
+    return [*planted, *(np.unique(rng.choice(states.shape[1], 24)) for _ in range(20))]
 
 
 def call_peaks(states: Mask, rng: np.random.Generator) -> list[Peaks]:

@@ -224,6 +224,14 @@ def say_what_barcodes_stand_for(tx: Statements) -> None:
     )
 
 
+def name_the_species(tx: Statements) -> None:
+    """Format 1 knew only the worm."""
+    for label in ("Gene", "Pathway", "Annotation"):
+        tx.run(f"MATCH (n:{label}) WHERE n.species IS NOT NULL SET n.species_curated = n.species SET n.species = null")
+    for label in ("Gene", "Pathway"):
+        tx.run(f"MATCH (n:{label}) SET n.species = 'Caenorhabditis elegans'")
+
+
 STEPS = [
     make_room,
     partial(_mark_edges, "(e:Embryo)-[r:PERTURBS|REPORTS]->()", "e.id"),
@@ -238,4 +246,5 @@ STEPS = [
     prepare_runs,
     keep_orphaned_notes,
     say_what_barcodes_stand_for,
+    name_the_species,
 ]

@@ -29,7 +29,8 @@ T = TypeVar("T")
 
 _FILES = """
 MATCH (s:Source) MATCH (s)<-[:LOADED_FROM|CONTACTS_FROM]-(n) WHERE n:Embryo OR n:PeakSet OR n:Annotation
-RETURN s.kind AS kind, s.sha256 + ' ' + s.file AS file, CASE WHEN n:Annotation THEN n.name ELSE n.id END AS holder
+RETURN s.kind AS kind, s.sha256 + ' ' + s.file AS file, CASE WHEN n:Annotation THEN n.name ELSE n.id END AS holder,
+       CASE WHEN n:Annotation THEN n.species END AS species
 """
 
 
@@ -180,6 +181,7 @@ class Run(View):
         asked = {item for value in values for item in (value if type(value) is list else [value]) if type(item) is str}
         files = self._whole._files
         files = files[files["kind"].isin({kind for name in names for kind in schema.declared()[name].loaded_by})]
+        files = files[files["species"].isna() | files["species"].isin(asked)]
         named = files["holder"].isin(asked)
         files = files[named | ~files["kind"].isin(files.loc[named, "kind"])]
         inputs = "UNWIND $outputs AS output MATCH (r:Run {output: output}) UNWIND r.sources AS file RETURN file"

@@ -73,6 +73,8 @@ def _fold(tx: Transaction, kind: Kind, match: str, groups: Any) -> list[dict[str
             pairs.append({"gene": gene, "kept": kept["ref"], "other": other["ref"]})
             for source, given in values.by_source(kind, other["properties"]).items():
                 sources[source] = values.combined(kind, {"other": given, "kept": sources.get(source, {})}, {})
+            for name in (name for name, each in kind.properties.items() if each.bulky and each.combine == "union"):
+                taken[name] = joined[name] = sorted({*taken[name], *other["properties"][name]})
             for name in other["added"]:
                 value = other["properties"][name]
                 if isinstance(value, list) and isinstance(taken.get(name), list):

@@ -40,8 +40,9 @@ def register(tx: Transaction, source: Source, file: SourceFile) -> None:
 def forget(tx: Transaction, source: Source) -> None:
     """Take out a registered file, with all that it states."""
     withdraw(tx, source)
+    of_the_worm = "MATCH (a:Annotation {kind: $kind}) WHERE a.species IS NULL RETURN a.id AS id"
+    is_last = tx.read(of_the_worm, {"kind": source.kind})["id"].tolist() == [source.id]
     curated.withdraw_nodes(tx, "Annotation", curated.by_keys("Annotation"), {"keys": [source.id]})
-    is_last = tx.read("MATCH (a:Annotation {kind: $kind}) RETURN 1", {"kind": source.kind}).empty
     if is_last and source.kind in ("genes", "aliases", "lineage"):
         withdraw(tx, Source(source.kind, EARLIER))
     if source.kind == "contacts":

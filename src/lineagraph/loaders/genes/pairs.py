@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.genes.headerless import first_lines
+from lineagraph.loaders.genes.species import keep_species
 from lineagraph.loaders.tables import files
 from lineagraph.loaders.tables.labels import adopt_missing, drop_summary_rows, has_headers, is_placeholder
 from lineagraph.loaders.tables.reader import Table, has_columns, read_table
 from lineagraph.model.gene_names import WORMBASE_ID
+from lineagraph.model.species import WORM, Species
 from lineagraph.model.wording import log
 
 
@@ -35,7 +37,7 @@ _LIGAND_DETAILS = {
 }
 
 
-def read_interactions(path: Path) -> pd.DataFrame:
+def read_interactions(path: Path, species: Species = WORM) -> pd.DataFrame:
     """The columns start, end, line and score."""
     expected = "an interaction table: no header with gene1 and gene2, or protein1 and protein2, was found"
     tabbed = not files.is_workbook(path) and "WBInteractionID" in first_lines(path)
@@ -43,6 +45,7 @@ def read_interactions(path: Path) -> pd.DataFrame:
     if table.find("wbinteractionid") and table.find("interactor1") and table.find("role1"):
         return _wormbase_interactions(table)
     table.check_widths()
+    keep_species(table, species)
     adopt_missing(table, _SCORE)
     pairs = _pairs(table, _FIRST, _SECOND)
     score = table.find(*_SCORE)
@@ -65,10 +68,11 @@ def _wormbase_interactions(table: Table) -> pd.DataFrame:
     return pd.DataFrame(pairs, columns=["start", "end", "line"]).assign(score=np.nan)
 
 
-def read_ligands(path: Path) -> pd.DataFrame:
+def read_ligands(path: Path, species: Species = WORM) -> pd.DataFrame:
     """The columns start (the ligand), end (the receptor), line, pathway, location, ligand_kind and confidence."""
     expected = "a ligand table: no header with the columns ligand and receptor was found"
     table = read_table(path, has_headers(_LIGAND, _RECEPTOR), expected)
+    keep_species(table, species)
     adopt_missing(table, _LIGAND, _RECEPTOR, *_LIGAND_DETAILS.values())
     pairs = _pairs(table, _LIGAND, _RECEPTOR)
     for name, spellings in _LIGAND_DETAILS.items():

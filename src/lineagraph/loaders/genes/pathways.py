@@ -11,14 +11,15 @@ from xopen import xopen
 from lineagraph.loaders.genes import gaf
 from lineagraph.loaders.genes.headerless import first_lines, lines_above
 from lineagraph.loaders.genes.ontology import is_ontology, parse_ontology, unescaped
+from lineagraph.loaders.genes.species import check_ids, keep_species, wrong_species
 from lineagraph.loaders.tables import files
 from lineagraph.loaders.tables.labels import adopt_headers, has_headers, is_placeholder
 from lineagraph.loaders.tables.reader import Table, read_table
 from lineagraph.loaders.tables.rows import Recognizer, split_rows
-from lineagraph.model.annotation import WORM_TAXON
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
 from lineagraph.model.gene_names import WORMBASE_ID, looks_like_worm_gene, names_in
+from lineagraph.model.species import WORM, Species, known_species, species_of_id
 
 _COMMENTS = ("#", "!")
 _WEIGHT = re.compile(r",\s*\d*\.?\d+$")  # as Enrichr writes after a gene
@@ -28,7 +29,7 @@ _KEGG_ID = re.compile(r"(?:path:)?([a-z]{2,4})(\d{5})")
 _KEGG_GENE = re.compile(r"[a-z]{3,4}:\S+")
 _KEGG_PREFIXES = re.compile(r"^(?:path:|cel:)(?:CELE_)?")
 _WIKIPATHWAYS_ID = re.compile(r"(WP\d+)_r\d+")
-_WIKIPATHWAYS_TITLE = re.compile(r"(.+?)[ %]WikiPathways_\d+[ %](WP\d+)[ %].*")
+_WIKIPATHWAYS_TITLE = re.compile(r"(.+?)[ %]WikiPathways_\d+[ %](WP\d+)[ %](.*)")
 _ASPECTS = {"P": "biological_process", "F": "molecular_function", "C": "cellular_component"}
 _GENE = ("gene_id", "wbgene", "gene", "gene_name", "symbol", "gene_symbol")
 _PATHWAY = ("pathway_id", "pathway", "gene_set", "pathway_name")
@@ -58,7 +59,7 @@ class PathwayFile:
         return pd.DataFrame({name: list(values) for name, values in columns.items()}, dtype=object)
 
 
-Reader = Callable[[Table], PathwayFile]
+Reader = Callable[[Table, Species], PathwayFile]
 _FORMATS: list[tuple[Recognizer, str | None, Reader]] = []
 
 
@@ -72,55 +73,69 @@ def _format(accepts: Recognizer, every_row: str | None = None) -> Callable[[Read
     return declare
 
 
-def read_pathways(path: Path) -> PathwayFile:
+def read_pathways(path: Path, species: Species = WORM) -> PathwayFile:
+    """What a file says of one species. Pathways whose ids are those of another are passed over."""
+    found = _read(path, species)
+    ids = found.pathways()["id"].tolist()
+    if foreign := {id for id in ids if species_of_id(id) not in (None, species)}:
+        if species not in map(species_of_id, ids):
+            check_ids(path, sorted(foreign), species)
+        members = [member for member in found.members if member[1] not in foreign]
+        found.passed_over["name pathways of other species"] = len(foreign)
+        found = replace(found, members=members, names={id: found.names[id] for id in found.names.keys() - foreign})
+    return found
+
+
+def _read(path: Path, species: Species) -> PathwayFile:
     """Any of the formats, told apart by content. Only GMT, which has no mark of its own, needs its suffix."""
     if ".gmt" in map(str.lower, path.suffixes):
         table = _table(path, lambda row: any(row[2:]), "a GMT file, with id, name and genes on each line")
-        found = _gmt(table)
+        found = _gmt(table, species)
         return replace(found, findings=lines_above(table, _COMMENTS) + found.findings)
     if not files.is_workbook(path):
         head = first_lines(path)
         if is_ontology(head):
             return _ontology(path)
         if split_rows(head, path, _is_reactome_member, _COMMENTS, tabbed=True):
-            return _worm_members(path)
+            return _own_members(path, species, head)
     table = _table(path, lambda row: _is_header(row) or any(accepts(row) for accepts, *_ in _FORMATS), _EXPECTED)
     first = [value.strip() for value in table.rows[0]]
     if _is_header(first):
-        return _members(read_table(path, _is_header, _EXPECTED))
+        return _members(read_table(path, _is_header, _EXPECTED), species)
     accepts, every_row, read = next(format for format in _FORMATS if format[0](first))
     for index, row in enumerate(table.rows if every_row else []):
         if not accepts([value.strip() for value in row]):
             raise table.error(f"is not {every_row}, as the lines above are. Is the file cut short?", index)
-    return replace(read(table), findings=lines_above(table, _COMMENTS))
+    return replace(read(table, species), findings=lines_above(table, _COMMENTS))
 
 
 def _table(path: Path, starts: Recognizer, expected: str) -> Table:
     return read_table(path, starts, expected, headed=False, ragged=True, comments=_COMMENTS, tabbed=True)
 
 
-def _worm_members(path: Path) -> PathwayFile:
-    """Reactome's table of all species is far larger than its worm rows, so it is filtered as it is read."""
-    content = bytearray()
+def _own_members(path: Path, species: Species, head: str) -> PathwayFile:
+    """Reactome's table of all species is far larger than the rows of one, so it is filtered as it is read."""
+    content, mark = bytearray(), f"R-{species.reactome}-".encode()
     with files.reading(path), xopen(path, "rb", threads=0) as file:
         for line in file:
-            content += line if b"R-CEL-" in line else b"\n"
+            content += line if mark in line else b"\n"
             files.check_unpacked_size(path, len(content))
     text = files.decode(bytes(content), path)
     rows = split_rows(text, path, _is_reactome_member, (), tabbed=True) if content.strip() else None
     if rows is None:
-        raise _wrong_species(path, "no R-CEL pathway")
+        raise _no_reactome_pathway(path, species, _REACTOME_ID.findall(head)[0])
     table = Table(path, rows, headed=False)
-    return replace(_reactome_members(table), findings=lines_above(table, _COMMENTS, text))
+    return replace(_reactome_members(table, species), findings=lines_above(table, _COMMENTS, text))
 
 
-def _wrong_species(file: Path | str, lack: str) -> InputError:
-    return InputError(file, f"is for another species: it has {lack}. Give the file for C. elegans.")
+def _no_reactome_pathway(file: Path | str, species: Species, example: str) -> InputError:
+    return wrong_species(file, f"only pathways such as {example}", species, species_of_id(example))
 
 
-def _members(table: Table) -> PathwayFile:
+def _members(table: Table, species: Species) -> PathwayFile:
     """A row a gene, or a list of genes, in a pathway. Beside `pathway_id`, the column `pathway` holds names."""
     adopt_headers(table, (*_GENE, *_PATHWAY))
+    keep_species(table, species)
     genes, ids = table.filled(table.require(*_GENE), "gene"), table.filled(table.require(*_PATHWAY), "pathway")
     names = table.optional("pathway_name", "pathway") if table.find("pathway_id") else table.optional("pathway_name")
     found, blank = PathwayFile(), 0
@@ -136,7 +151,7 @@ def _members(table: Table) -> PathwayFile:
     return found
 
 
-def _gmt(table: Table) -> PathwayFile:
+def _gmt(table: Table, species: Species) -> PathwayFile:
     has_genes = [any(map(str.strip, row[2:])) for row in table.rows]
     table.keep(has_genes)
     found, descriptions = PathwayFile(passed_over={"list no genes": has_genes.count(False)}), table.text(1)
@@ -148,6 +163,8 @@ def _gmt(table: Table) -> PathwayFile:
             name = id
         if title := _WIKIPATHWAYS_TITLE.fullmatch(name):
             name, id = title[1], title[2]
+            if (its := known_species(title[3])) not in (None, species):
+                raise wrong_species(table.file, f"a pathway of {title[3]}", species, its, table.lines[index])
         elif revised := _WIKIPATHWAYS_ID.fullmatch(id):
             id = revised[1]
         elif _REACTOME_ID.fullmatch(name):  # Reactome's own GMT has the name first
@@ -156,19 +173,25 @@ def _gmt(table: Table) -> PathwayFile:
         genes = (_WEIGHT.sub("", gene.strip()) for gene in table.rows[index][2:])
         line = table.lines[index]
         found.members += [(gene, id, line) for gene in genes if not is_placeholder(gene) and gene != "Reactome Pathway"]
-    if all(map(looks_like_worm_gene, descriptions)) and not any(map(looks_like_worm_gene, table.text(0))):
+    if (
+        species == WORM
+        and all(map(looks_like_worm_gene, descriptions))
+        and not any(map(looks_like_worm_gene, table.text(0)))
+    ):
         detail = "is read as its set's name, as is each second field. If they are members, add a description before."
         found.findings.append(Finding(str(table.file), "gene for a name", descriptions[0], detail, table.lines[0]))
     return found
 
 
 @_format(gaf.is_annotation)
-def _gaf(table: Table) -> PathwayFile:
+def _gaf(table: Table, species: Species) -> PathwayFile:
     gaf.check_annotations(table)
     found, negated, foreign = PathwayFile(), 0, 0
+    first = table.text(gaf.TAXON)[0].partition("|")[0]
+    own = species.taxon or first.rpartition(":")[2]
     columns = map(table.text, (gaf.KEY, gaf.SYMBOL, gaf.QUALIFIER, gaf.TERM, gaf.ASPECT, gaf.TAXON))
     for line, key, symbol, qualifier, term, aspect, taxa in zip(table.lines, *columns, strict=True):
-        if taxa.partition("|")[0].rpartition(":")[2] != WORM_TAXON:
+        if taxa.partition("|")[0].rpartition(":")[2] != own:
             foreign += 1
         elif "NOT" in qualifier.upper().replace("|", " ").split():
             negated += 1
@@ -176,8 +199,8 @@ def _gaf(table: Table) -> PathwayFile:
             found.members.append((key if WORMBASE_ID.fullmatch(key) else symbol or key, term, line))
             if aspect in _ASPECTS:
                 found.namespaces[term] = _ASPECTS[aspect]
-    if foreign == len(table):
-        raise _wrong_species(table.file, f"{table.text(gaf.TAXON)[0]} where C. elegans is taxon:{WORM_TAXON}")
+    if foreign == len(table) or (not species.taxon and known_species(first)):
+        raise wrong_species(table.file, first, species, known_species(first))
     found.passed_over = {"are NOT annotations": negated, "are for other species": foreign}
     return found
 
@@ -207,33 +230,33 @@ def _is_reactome_member(row: list[str]) -> bool:
 
 
 @_format(_is_reactome_member)
-def _reactome_members(table: Table) -> PathwayFile:
-    _keep_worm(table, 1)
+def _reactome_members(table: Table, species: Species) -> PathwayFile:
+    _keep_own(table, 1, species)
     names = dict(zip(table.text(1), table.text(3), strict=True))
     return PathwayFile(names, members=list(zip(table.text(0), table.text(1), table.lines, strict=True)))
 
 
 @_format(lambda row: len(row) >= 2 and all(map(_REACTOME_ID.fullmatch, row[:2])), every_row="a pair of Reactome ids")
-def _reactome_relations(table: Table) -> PathwayFile:
-    foreign = _keep_worm(table, 0)
+def _reactome_relations(table: Table, species: Species) -> PathwayFile:
+    foreign = _keep_own(table, 0, species)
     parts = list(zip(table.text(1), table.text(0), strict=True))
     return PathwayFile(parts=parts, passed_over={"are for other species": foreign})
 
 
 @_format(lambda row: len(row) == 3 and bool(_REACTOME_ID.fullmatch(row[0])) and " " in row[2])
-def _reactome_names(table: Table) -> PathwayFile:
-    foreign = _keep_worm(table, 0)
+def _reactome_names(table: Table, species: Species) -> PathwayFile:
+    foreign = _keep_own(table, 0, species)
     names = dict(zip(table.text(0), table.text(1), strict=True))
     return PathwayFile(names, passed_over={"are for other species": foreign})
 
 
-def _keep_worm(table: Table, column: int) -> int:
+def _keep_own(table: Table, column: int, species: Species) -> int:
     """Drop the rows of other species, and return their number."""
-    is_worm = [id.startswith("R-CEL-") for id in table.text(column)]
-    if not any(is_worm):
-        raise _wrong_species(table.file, "no R-CEL pathway")
-    table.keep(is_worm)
-    return is_worm.count(False)
+    is_own = [id.startswith(f"R-{species.reactome}-") for id in table.text(column)]
+    if not any(is_own):
+        raise _no_reactome_pathway(table.file, species, table.text(column)[0])
+    table.keep(is_own)
+    return is_own.count(False)
 
 
 def _is_kegg(row: list[str]) -> bool:
@@ -244,15 +267,15 @@ def _is_kegg(row: list[str]) -> bool:
 
 
 @_format(_is_kegg, every_row="a KEGG link or name")
-def _kegg(table: Table) -> PathwayFile:
+def _kegg(table: Table, species: Species) -> PathwayFile:
     found = PathwayFile()
     for line, first, second in zip(table.lines, table.text(0), table.text(1), strict=True):
         pathway, other = (first, second) if _KEGG_ID.fullmatch(first) else (second, first)
         id = pathway.removeprefix("path:")
-        if id[:-5] != "cel":
-            raise _wrong_species(table.file, f"the pathway {id} where those of C. elegans start with cel")
+        if species.kegg and id[:-5] != species.kegg:
+            raise wrong_species(table.file, f"the pathway {id}", species, species_of_id(id), line)
         if _KEGG_GENE.fullmatch(other):
             found.members.append((_KEGG_PREFIXES.sub("", other), id, line))
         else:
-            found.names[id] = other.partition(" - Caenorhabditis")[0]
+            found.names[id] = other.partition(f" - {species.name.split()[0]}")[0]
     return found

@@ -1,9 +1,12 @@
 // The names of genes, pathways, samples, tissues and cells, each with the other texts that lead to it.
 MATCH (g:Gene)
-RETURN 'gene' AS kind, coalesce(g.name, g.id) AS name, [g.id, g.sequence_name] + coalesce(g.aliases, []) AS others
+RETURN CASE WHEN g.species <> 'Caenorhabditis elegans' THEN 'gene of ' + g.species ELSE 'gene' END AS kind,
+       coalesce(g.name, g.id) AS name, [g.id, g.sequence_name] + coalesce(g.aliases, []) AS others
 UNION ALL
 MATCH (p:Pathway)
-RETURN 'pathway' AS kind, coalesce(p.name, p.id) AS name, CASE WHEN p.run IS NULL THEN [p.id] ELSE [] END AS others
+RETURN 'pathway' AS kind,
+       coalesce(p.name, p.id) + CASE WHEN p.species <> 'Caenorhabditis elegans' THEN ' (' + p.species + ')' ELSE '' END AS name,
+       CASE WHEN p.run IS NULL THEN [p.id] ELSE [] END AS others
 UNION ALL
 MATCH (t:CellType)
 RETURN CASE WHEN EXISTS { MATCH (t)-[:HAS_PEAKS]->() } THEN 'sample' ELSE 'tissue' END AS kind, t.id AS name,

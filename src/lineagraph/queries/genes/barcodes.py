@@ -8,8 +8,10 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import BarcodeKind, ExpressionData, HubsOf
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import CellName, Option, Result
+from lineagraph.model.species import WORM
 from lineagraph.model.wording import log
 from lineagraph.queries.catalog import named_query
+from lineagraph.queries.genes.names import loaded_species
 from lineagraph.queries.lineage.lookup import require_cell
 from lineagraph.queries.results import choose_result
 
@@ -99,6 +101,6 @@ def pathway_hubs(store: Store, pathway: HubsOf = None, result: Result = None) ->
     if pathway is not None and pathway.casefold() not in map(str.casefold, positions):
         raise unknown("pathway in the panel", pathway, positions)
     found = store.ask("pathway_hubs", result=result, pathway=pathway)
-    if found.empty and "interactions" not in set(store.ask("annotations")["kind"]):
+    if found.empty and WORM not in loaded_species(store, ["interactions"]):
         raise UsageError("The graph has no interactions. Run `lineagraph load interactions`, then `analyze barcodes`.")
     return found

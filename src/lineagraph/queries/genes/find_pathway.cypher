@@ -2,5 +2,6 @@
 // :param {name: 'Signaling by WNT'}
 MATCH (p:Pathway)
 WHERE toLower(p.id) = toLower($name) OR toLower(p.name) = toLower($name)
-RETURN p.id AS id, p.result AS result, p.ids AS ids
+   OR (p.species <> 'Caenorhabditis elegans' AND toLower(p.id) ENDS WITH (':' + toLower($name)))
+RETURN p.id AS id, p.result AS result, p.ids AS ids, coalesce(p.species, 'Caenorhabditis elegans') AS species
 ORDER BY id

@@ -1,5 +1,6 @@
 """Questions about genes, the lineage's terminal cells, and the files that annotate them."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import pandas as pd
@@ -7,32 +8,71 @@ import pandas as pd
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.genes import gene_index, known_genes, resolve_names
 from lineagraph.model.errors import UsageError, unknown
+from lineagraph.model.gene_names import Resolution
 from lineagraph.model.jobs.options import Option, Root
+from lineagraph.model.species import WORM, OfSpecies, Species, species_named, unscoped
+from lineagraph.model.wording import log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.lineage.lookup import require_cell
 
+_WITH_GENES = ("genes", "aliases", "tss", "pathways", "interactions", "ligands", "expression")
 
-def require_gene(store: Store, name: str) -> str:
-    """The id of the gene with this id, name, sequence name or alias."""
-    if id := known_genes(store, [name]).get(name):
-        return id
-    resolution = resolve_names(store, [name])[name]
-    if resolution.id is None:
-        raise UsageError(f"There is no one gene {name!r}: it {resolution.detail}")
-    return resolution.id
+
+def loaded_species(store: Store, kinds: Sequence[str] = _WITH_GENES) -> list[Species]:
+    return [species_named(name) for name in store.ask("loaded_species", kinds=list(kinds))["species"]]
+
+
+def choose_species(store: Store, name: str | int | None, kinds: Sequence[str] = _WITH_GENES) -> Species:
+    """The one that is named, or else the worm, unless all files of these kinds are of one other species."""
+    if name is not None:
+        return species_named(name)
+    loaded = loaded_species(store, kinds)
+    if len(loaded) > 1 and WORM not in loaded:
+        raise UsageError(f"Name the species: {' or '.join(each.common for each in loaded)}.")
+    return loaded[0] if len(loaded) == 1 else WORM
+
+
+def _find_gene(store: Store, name: str, species: Species) -> Resolution:
+    id = known_genes(store, [name], species).get(name)
+    return Resolution(id) if id else resolve_names(store, [name], species)[name]
+
+
+def require_gene(store: Store, name: str, species: Species | None = None) -> str:
+    """The id of the gene with this id, name, sequence name or alias, which may begin with its species: `mouse:Neb`.
+
+    Without a species it is the worm's or, if the worm has no such name, that of the only species that has.
+    """
+    bare, named = unscoped(name)
+    name, species = (bare, named) if named and species in (None, named) else (name, species)
+    found = _find_gene(store, name, species or WORM)
+    if species is None and found.problem == "unknown name":
+        others = {each: _find_gene(store, name, each).id for each in loaded_species(store) if each != WORM}
+        ids = {each: id for each, id in others.items() if id}
+        if len(ids) > 1:
+            spellings = " or ".join(f"{each.common}:{name}" for each in ids)
+            raise UsageError(f"Several species have a gene {name!r}. Give {spellings}.")
+        for each, id in ids.items():
+            log.info("%s is a gene of %s.", name, each.name)
+            return id
+    if found.id is None:
+        raise UsageError(f"There is no one gene {name!r}: it {found.detail}")
+    return found.id
 
 
 @named_query(example='"gut-1"')
-def gene(store: Store, gene: Annotated[str, Option("An id, name, sequence name or alias.")]) -> pd.DataFrame:
+def gene(
+    store: Store, gene: Annotated[str, Option("An id, name, sequence name or alias.")], species: OfSpecies = None
+) -> pd.DataFrame:
     """One gene, with all its names."""
-    return store.ask("gene", gene=require_gene(store, gene))
+    return store.ask("gene", gene=require_gene(store, gene, None if species is None else species_named(species)))
 
 
 @named_query(returns="name edges problem detail")
-def unresolved_genes(store: Store) -> pd.DataFrame:
-    """The names in loaded files that stand for no one gene, each with the reason."""
-    names = store.ask("unresolved_genes")
-    index = gene_index(store) if len(names) else None
+def unresolved_genes(store: Store, species: OfSpecies = None) -> pd.DataFrame:
+    """The names in a species' loaded files that stand for no one gene, each with the reason."""
+    own = choose_species(store, species)
+    names = store.ask("unresolved_genes", species=own.name)
+    index = gene_index(store, species=own) if len(names) else None
     reasons = [
         index.resolve(name)[1:] if index else ("no gene table", "awaits `load genes`.") for name in names["name"]
     ]
@@ -42,7 +82,7 @@ def unresolved_genes(store: Store) -> pd.DataFrame:
 @named_query(returns="kind name records findings")
 def annotations(store: Store) -> pd.DataFrame:
     """The loaded files that `remove --annotation` takes: all but those of embryos and peaks."""
-    return store.ask("annotations").drop(columns="fingerprint")
+    return store.ask("annotations").drop(columns=["species", "fingerprint"])
 
 
 @named_query()

@@ -1,7 +1,8 @@
-// The loaded pathways whose id or name holds a text, the largest first.
-// :param {text: 'wnt'}
+// A species' loaded pathways whose id or name holds a text, the largest first.
+// :param {text: 'wnt', species: 'Caenorhabditis elegans'}
 MATCH (p:Pathway)
-WHERE p.run IS NULL AND (toLower(p.name) CONTAINS toLower($text) OR toLower(p.id) CONTAINS toLower($text))
+WHERE p.run IS NULL AND coalesce(p.species, 'Caenorhabditis elegans') = $species
+  AND (toLower(p.name) CONTAINS toLower($text) OR toLower(p.id) CONTAINS toLower($text))
 OPTIONAL MATCH (p)<-[:IN_PATHWAY]-(g)
 RETURN p.id AS id, p.name AS name, count(DISTINCT g) AS genes
 ORDER BY genes DESC, id

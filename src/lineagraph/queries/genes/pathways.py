@@ -9,9 +9,11 @@ from lineagraph.loaders.genes.panel import read_panel
 from lineagraph.model.annotation import EXPRESSED_FROM, ROLES, ExpressionData, MinLevel
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import Option, Result
-from lineagraph.model.wording import log
+from lineagraph.model.species import WORM, OfSpecies, Species, species_named
+from lineagraph.model.wording import listed, log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.genes.expression import require_dataset
+from lineagraph.queries.genes.names import choose_species
 from lineagraph.queries.genes.panel import core_genes
 from lineagraph.queries.lineage.lookup import require_cell
 from lineagraph.queries.results import choose_result, find_result
@@ -21,11 +23,27 @@ NO_PATHWAYS = "The graph has no pathways yet. Run `lineagraph load pathways` fir
 Pathway = Annotated[str, Option("A pathway's id or name, or a position of the panel such as Wnt.")]
 
 
-def require_pathway(store: Store, name: str) -> pd.DataFrame:
-    """The genes of a position of a panel (Wnt), its core first; or else those of the pathways with this id or name."""
+def find_pathways(store: Store, name: str, species: Species | None) -> pd.DataFrame:
+    """Those with this id or name. Without a species: the worm's, or else those of the only species that has any."""
     found = store.ask("find_pathway", name=name.strip())
+    holders = sorted(set(found["species"]))
+    if species is not None or WORM.name in holders:
+        return found[found["species"] == (species or WORM).name]
+    if len(holders) > 1:
+        raise UsageError(f"{' and '.join(holders)} both have a pathway {name!r}. Give one of {listed(found['id'])}.")
+    return found
+
+
+def pathway_names(store: Store, species: Species | None) -> "pd.Series[str]":
+    return store.ask("pathways", text="", species=(species or WORM).name)["name"]
+
+
+def require_pathway(store: Store, name: str, species: Species | None = WORM) -> pd.DataFrame:
+    """The genes of a position of a panel (Wnt), its core first; or else those of the pathways with this id or name."""
+    found = find_pathways(store, name, species)
     stored = found[found["result"].notna()].sort_values("result", key=lambda result: result != "default").head(1)
     shipped = {its: position for its, position in read_panel().items() if its.casefold() == name.strip().casefold()}
+    shipped = shipped if species in (None, WORM) else {}
     if any("panel=" in result for result in stored["result"]):
         ids, shipped = [stored["id"].item(), *stored["ids"].item()], {}
     else:
@@ -37,7 +55,7 @@ def require_pathway(store: Store, name: str) -> pd.DataFrame:
         return pd.DataFrame(rows, columns=members[1].columns)
     if len(found := found[found["result"].isna()]):
         return store.ask("pathway_members", pathways=list(found["id"]))
-    known = store.ask("pathways", text="")["name"]
+    known = pathway_names(store, species)
     if known.empty:
         raise UsageError(NO_PATHWAYS)
     if ids:
@@ -67,14 +85,17 @@ def panel(store: Store) -> pd.DataFrame:
 
 
 @named_query(example='"wnt"')
-def pathways(store: Store, text: Annotated[str, Option("A part of the id or name.")] = "") -> pd.DataFrame:
-    """The loaded pathways whose id or name holds a text, with their numbers of genes."""
+def pathways(
+    store: Store, text: Annotated[str, Option("A part of the id or name.")] = "", species: OfSpecies = None
+) -> pd.DataFrame:
+    """A species' loaded pathways whose id or name holds a text, with their numbers of genes."""
+    return store.ask("pathways", text=text, species=choose_species(store, species, ["pathways"]).name)
 
 
 @named_query(example='"Wnt"')
-def pathway_members(store: Store, pathway: Pathway) -> pd.DataFrame:
+def pathway_members(store: Store, pathway: Pathway, species: OfSpecies = None) -> pd.DataFrame:
     """The genes of a pathway, inherited ones included. A position of the panel has its core first, with roles."""
-    return require_pathway(store, pathway)
+    return require_pathway(store, pathway, None if species is None else species_named(species))
 
 
 @named_query(example='"Wnt"')

@@ -13,11 +13,13 @@ from lineagraph.model.annotation import FALSE_DISCOVERY_RATE, ExpressionData, Pa
 from lineagraph.model.errors import unknown
 from lineagraph.model.jobs.options import CellName, Option, Result
 from lineagraph.model.names import name_of
+from lineagraph.model.species import WORM
 from lineagraph.model.wording import log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.genes.expression import pull_expression, require_dataset
 from lineagraph.queries.genes.names import require_gene
 from lineagraph.queries.genes.panel import core_genes
+from lineagraph.queries.genes.pathways import find_pathways
 from lineagraph.queries.lineage.lookup import require_cell
 from lineagraph.queries.results import choose_result, find_result
 
@@ -100,9 +102,9 @@ def _looked_up(store: Store, given: _Filters, inductions: str | None) -> _Filter
     if pathway := given.pathway and given.pathway.strip().lower():
         known = {*read_panel(), *store.ask("ligand_pairs")["pathway"].dropna()}
         known |= set(store.ask("induction_run", result=inductions or "")["positions"].explode())
-        if not any(pathway in name.lower() for name in known) and store.ask("find_pathway", name=pathway).empty:
+        if not any(pathway in name.lower() for name in known) and find_pathways(store, pathway, WORM).empty:
             raise unknown("pathway with ligands", pathway, known)
-    ligand, receptor = (gene and require_gene(store, gene) for gene in (given.ligand, given.receptor))
+    ligand, receptor = (gene and require_gene(store, gene, WORM) for gene in (given.ligand, given.receptor))
     cell, partner = require_cell(store, given.cell).name, given.partner and require_cell(store, given.partner).name
     return _Filters(
         cell, ligand or None, receptor or None, pathway or None, partner or None, given.stage, given.dataset

@@ -14,6 +14,7 @@ from lineagraph.model.annotation import ExpressionData, MinLevel
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import Dataset, Option, Result, Seed
 from lineagraph.model.names import path_of
+from lineagraph.model.species import WORM
 from lineagraph.model.timing import SIGNIFICANT, TimingDefect
 from lineagraph.model.wording import log
 from lineagraph.queries.catalog import named_query
@@ -58,7 +59,7 @@ def defect_enrichment(
     if (gene is None) == (pathway is None):
         raise UsageError("Give either a gene or a pathway, as in -p gene=ceh-32.")
     if pathway is None:
-        genes = [require_gene(store, str(gene))]
+        genes = [require_gene(store, str(gene), WORM)]
     else:
         genes = store.ask("pathway_members", pathways=require_pathway(store, pathway))["gene"].unique().tolist()
     select_embryos(store, dataset, condition)

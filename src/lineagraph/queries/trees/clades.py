@@ -62,31 +62,6 @@ def smallest_clade(store: Store, samples: Samples, result: Result = None) -> pd.
     return store.ask("smallest_clade", result=result, samples=_samples(store, result, samples))
 
 
-@named_query(returns="mark region inside outside difference", example='["blood"]')
-def clade_markers(store: Store, samples: Samples, limit: Limit = 20, result: Result = None) -> pd.DataFrame:
-    """The regions that mark the smallest clade with some samples or groups.
-
-    `inside` and `outside` are the shares of the clade's samples, and of the others, that have the region. The
-    largest differences come first.
-    """
-    result = choose_result(store, "tree", result)
-    members = store.ask("smallest_clade", result=result, samples=_samples(store, result, samples))["members"].item()
-    leaves, matrices = tree_matrices(store, result)
-    if (within := np.isin(leaves, members)).all():
-        raise UsageError(
-            "Only the whole tree holds these samples, so there is nothing to set them against. Give fewer."
-        )
-    log.info("The clade has %d samples: %s", len(members), ", ".join(members))
-    tables = []
-    for matrix in matrices:
-        inside, outside = matrix.states[within].mean(axis=0), matrix.states[~within].mean(axis=0)
-        best = np.argsort(outside - inside, kind="stable")[:limit]
-        columns = {"region": matrix.name_columns(best), "inside": inside[best], "outside": outside[best]}
-        tables.append(pd.DataFrame({"mark": matrix.mark, **columns, "difference": (inside - outside)[best]}))
-    markers = pd.concat(tables).sort_values("difference", ascending=False, kind="stable")
-    return markers[markers["difference"] > 0].head(limit).reset_index(drop=True)
-
-
 @named_query(reads="tree", returns="group samples largest second")
 def pure_clades(store: Store, result: Result = None) -> pd.DataFrame:
     """The sizes of each group's two largest clades that hold no other sample, wherever the tree is rooted."""

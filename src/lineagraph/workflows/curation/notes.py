@@ -16,6 +16,7 @@ from lineagraph.model.jobs.options import EmbryoId, Option
 from lineagraph.model.names import name_of, sister_of
 from lineagraph.queries.curation.notes import notes
 from lineagraph.queries.genes.names import require_gene
+from lineagraph.queries.genes.pathways import find_pathways, pathway_names
 from lineagraph.queries.lineage.lookup import require_cell, require_embryo
 from lineagraph.workflows.jobs import job
 
@@ -144,9 +145,9 @@ def _seen_cell(store: Store, embryo: str, name: str) -> NoteSubject:
 
 
 def _one_pathway(store: Store, name: str) -> str:
-    ids: list[str] = store.ask("find_pathway", name=name.strip())["id"].tolist()
+    ids: list[str] = find_pathways(store, name, None)["id"].tolist()
     if not ids:
-        raise unknown("pathway", name, store.ask("pathways", text="")["name"])
+        raise unknown("pathway", name, pathway_names(store, None))
     if len(ids) > 1 and name not in ids:
         raise UsageError(f"{name} names several pathways. Give one of {', '.join(ids)}.")
     return name if name in ids else ids[0]

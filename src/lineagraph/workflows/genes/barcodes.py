@@ -27,6 +27,7 @@ from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import Option, Seed
 from lineagraph.model.space import NOT_MEASURED, Collection
+from lineagraph.model.species import WORM
 from lineagraph.model.wording import log
 from lineagraph.queries.genes.expression import Expression, pull_expression
 from lineagraph.queries.genes.panel import PanelGenes, settle_panel
@@ -95,7 +96,7 @@ def _panel_outputs(
     """Each position is a Pathway of its own, which holds its core and whatever else decided a digit."""
     nodes = [
         {"id": _position_id(result, name), "name": name, "position": number, "ids": each.get("id", [])}
-        | {"note": " ".join(each.get("note", ())) or None}
+        | {"note": " ".join(each.get("note", ())) or None, "species": WORM.name}
         for number, (name, each) in enumerate(positions.items(), 1)
     ]
     others = {(gene, name) for members in deciding for name in members for gene in members[name] - genes.own(name)}

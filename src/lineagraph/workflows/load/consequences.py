@@ -14,7 +14,7 @@ from lineagraph.model.wording import log
 
 
 def draw_consequences(tx: Transaction, source: Source) -> None:
-    if source.kind in ("genes", "aliases") and (merged := resolve_placeholders(tx)):
+    if source.kind in ("genes", "aliases", "tss") and (merged := resolve_placeholders(tx)):
         log.info("%d names that were unresolved are now merged into their genes.", merged)
     if not tx.changed.isdisjoint(("IN_PATHWAY", "PART_OF")):
         inherit_memberships(tx)

@@ -20,10 +20,11 @@ from lineagraph.loaders.tables import files
 from lineagraph.model import annotation
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.cell_labels import LabelReader
-from lineagraph.model.errors import InputError
+from lineagraph.model.errors import InputError, UsageError
 from lineagraph.model.findings import Finding
 from lineagraph.model.jobs.options import Option, Replace, StoredAs, Tables
 from lineagraph.model.names import lineage_order, name_of
+from lineagraph.model.species import WORM, SpeciesName, species_named
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.load.files import Outcome, Writer, first_lines, link_genes, load_files
 
@@ -55,6 +56,7 @@ def load_expression(
         Sequence[str], Option("Load only the rows with this value, such as one condition.", "COLUMN=VALUE")
     ] = (),
     min_level: Annotated[float | None, Option("Store no lower value. Default: all but 0.")] = None,
+    species: SpeciesName = "worm",
     replace: Replace = False,
 ) -> pd.DataFrame:
     """Load cell-by-gene tables, wide or long, or AnnData, each as a data set of its own.
@@ -62,6 +64,11 @@ def load_expression(
     Each value that is stored becomes an EXPRESSES edge. A pooled label such as ABalx gives its values to each of its
     cells, marked `pooled`.
     """
+    if (own := species_named(species)) != WORM:
+        raise UsageError(
+            f"Expression is stored on the cells of the worm's lineage, which cannot have genes of {own.name}. "
+            "Load the table with `lineagraph load matrix --threshold`, for a tree of its samples and their genes."
+        )
     tree = store.ask("terminal_cells", root="")
     reader = _label_reader(tree)
 

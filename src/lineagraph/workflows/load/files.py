@@ -18,17 +18,20 @@ from lineagraph.graphdb.writers.genes import ensure_genes, gene_index
 from lineagraph.graphdb.writers.replacement import guarded, note_place
 from lineagraph.graphdb.writers.sources import register
 from lineagraph.graphdb.writers.statements import Source, Status, status_of
+from lineagraph.loaders.genes.species import check_heading, check_ids
 from lineagraph.loaders.tables import files
 from lineagraph.model.annotation import LEAST_RESOLVED_SHARE, LOAD_COLUMNS
 from lineagraph.model.errors import IncompleteLoad, InputError, UsageError
 from lineagraph.model.findings import Finding
-from lineagraph.model.gene_names import looks_like_worm_gene
+from lineagraph.model.gene_names import is_plainly_of_the_worm, looks_like_worm_gene
 from lineagraph.model.jobs.options import Table
+from lineagraph.model.species import WORM, Species
 from lineagraph.model.wording import DATAFRAME, log
 from lineagraph.workflows.load.consequences import draw_consequences
 from lineagraph.workflows.progress import report_findings
 
 _NAMES_TO_JUDGE = 4
+_OF_A_SPECIES = ("genes", "aliases", "tss", "pathways", "interactions", "ligands")
 _APART = {
     **dict.fromkeys(("genes", "aliases", "lineage", "transformations"), "rename this file"),
     "fates": "give this one its own --collection",
@@ -63,6 +66,7 @@ def load_files(
     name: str | None = None,
     name_of: Callable[[Path], str] = lambda path: files.unpacked_name(path).name.removesuffix(DATAFRAME),
     settings: object = None,
+    species: Species = WORM,
 ) -> pd.DataFrame:
     """Load each file, or each file in a folder, and return a row for each.
 
@@ -75,10 +79,22 @@ def load_files(
     names = [name or name_of(file) for file in found]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise UsageError(f"Several files would be stored as {repeated[0]!r}. Load them one by one, with --dataset.")
-    named = zip(names, found, strict=True)
-    return load_each(
-        (partial(_load, store, Source(kind, n), file, prepare, settings, replace) for n, file in named), LOAD_COLUMNS
-    )
+    sources = zip(_sources(store, kind, names, species, is_chosen=name is not None), found, strict=True)
+    loads = (partial(_load, store, source, file, prepare, settings, replace, species) for source, file in sources)
+    return load_each(loads, LOAD_COLUMNS)
+
+
+def _sources(store: Store, kind: str, names: list[str], species: Species, is_chosen: bool) -> list[Source]:
+    """One file, such as an ontology, may serve several species. The later ones store it as in `human:go.obo`."""
+    stored = store.ask("annotations")
+    holders = dict(stored.loc[stored["kind"] == kind, ["name", "species"]].fillna(WORM.name).to_numpy())
+    sources = []
+    for name in names:
+        apart, is_taken = f"{species.common}:{name}", holders.get(name, species.name) != species.name
+        if is_taken and is_chosen:
+            raise UsageError(f"{name!r} holds {kind} of {holders[name]}. Give another --dataset, or remove that first.")
+        sources.append(Source(kind, apart if is_taken or (apart in holders and not is_chosen) else name))
+    return sources
 
 
 def load_each(loads: Iterable[Callable[[], Iterable[Sequence[Any]]]], columns: str) -> pd.DataFrame:
@@ -121,7 +137,13 @@ def _files_in(path: Path) -> list[Path]:
 
 
 def _load(
-    store: Store, source: Source, file: Path, prepare: Callable[[Path, Source], Writer], settings: object, replace: bool
+    store: Store,
+    source: Source,
+    file: Path,
+    prepare: Callable[[Path, Source], Writer],
+    settings: object,
+    replace: bool,
+    species: Species,
 ) -> Iterator[tuple[str, str, Status, int, int]]:
     described = files.describe(file)
     fingerprint = hashlib.sha256(json.dumps([described.sha256, settings]).encode()).hexdigest()
@@ -132,7 +154,10 @@ def _load(
         note_place(store, described)
         yield file.name, source.name, "unchanged", int(stored["records"].item()), int(stored["findings"].item())
         return
-    outcome = store_file(store, source, file, prepare(file, source), replace, fingerprint=fingerprint)
+    if source.kind in _OF_A_SPECIES:
+        check_heading(file, species)
+    about = {"fingerprint": fingerprint, "species": None if species == WORM else species.name}
+    outcome = store_file(store, source, file, prepare(file, source), replace, **about)
     if outcome.findings:
         log.info("`lineagraph query annotation_findings` lists the findings in full.")
     if outcome.counts["withdrawn"]:
@@ -149,32 +174,40 @@ def first_lines(mentions: Iterable[tuple[str, int | None]]) -> dict[str, int | N
     return lines
 
 
-def link_genes(tx: Transaction, file: Path, lines: Mapping[str, int | None]) -> tuple[dict[str, str], list[Finding]]:
+def link_genes(
+    tx: Transaction, file: Path, lines: Mapping[str, int | None], species: Species = WORM
+) -> tuple[dict[str, str], list[Finding]]:
     """The Gene id for each name of a file, and a finding for each that is unknown, dead or ambiguous.
 
-    Raises an InputError if almost none resolves, or before a gene table is loaded, looks like a worm's gene.
+    Raises an InputError if almost none resolves or, before a gene table is loaded, looks like a gene of the species.
     """
     if not lines:
         return {}, []
-    index = gene_index(tx, list(lines))
+    index = gene_index(tx, list(lines), species)
     resolutions = {name: index.resolve(name) for name in lines}
-    if index:
-        strangers = [name for name, resolution in resolutions.items() if resolution.id is None]
-        lack, remedy = "are in the gene table", "Convert them, or load their aliases first."
+    strangers = [name for name, resolution in resolutions.items() if resolution.id is None]
+    if index.is_table:
+        lack, remedy = "are in the gene table", "load their aliases first"
     else:
-        strangers = [name for name in lines if not looks_like_worm_gene(name)]
-        lack, remedy = "look like genes of C. elegans", "Convert them, or load a gene table that has them first."
+        strangers = [
+            name
+            for name in strangers
+            if (not looks_like_worm_gene(name) if species == WORM else is_plainly_of_the_worm(name))
+        ]
+        lack, remedy = f"look like genes of {species.short}", "load a gene table that has them first"
     if len(lines) >= _NAMES_TO_JUDGE and len(strangers) > (1 - LEAST_RESOLVED_SHARE) * len(lines):
         problem = (
             f"only {len(lines) - len(strangers):,} of its {len(lines):,} gene names {lack}, so it is for another "
-            f"species or in another id system. It has names such as {', '.join(strangers[:3])}. {remedy}"
+            f"species or in another id system. It has names such as {', '.join(strangers[:3])}. "
+            f"Give its --species, convert them, or {remedy}."
         )
         raise InputError(file, problem, lines[strangers[0]])
-    if not index:
+    check_ids(file, lines, species)
+    if not index and species == WORM:
         log.info("%s: its genes stay unresolved until `lineagraph load genes` has run.", file)
     findings = [
         Finding(str(file), problem, name, detail, lines[name])
         for name, (_, problem, detail) in resolutions.items()
-        if problem and (index or problem != "unknown name")
+        if problem and (index.is_table or problem == "date for a name")
     ]
-    return ensure_genes(tx, lines, index), findings
+    return ensure_genes(tx, lines, index, species), findings

@@ -14,31 +14,35 @@ from lineagraph.loaders.genes.genes import read_aliases, read_genes
 from lineagraph.loaders.genes.pairs import read_interactions, read_ligands
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.jobs.options import Replace, StoredAs, Tables
+from lineagraph.model.species import WORM, Species, SpeciesName, species_named
 from lineagraph.model.wording import log
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.load.files import Outcome, Writer, first_lines, link_genes, load_files
 
 
 @job("load genes", returns=LOAD_COLUMNS, example='"simulated/annotation/genes.csv"', creates=True)
-def load_genes(store: Store, *paths: Tables, replace: Replace = False) -> pd.DataFrame:
+def load_genes(store: Store, *paths: Tables, species: SpeciesName = "worm", replace: Replace = False) -> pd.DataFrame:
     """Load a gene table, such as WormBase's geneIDs, and merge the genes named so far into it."""
+    own = species_named(species)
 
     def prepare(path: Path, source: Source) -> Writer:
-        table, findings = read_genes(path)
-        return lambda tx: Outcome(len(table), state(tx, source, Nodes("Gene", table.assign(resolved=True))), findings)
+        table, findings = read_genes(path, own)
+        genes = Nodes("Gene", table.assign(resolved=True, species=own.name))
+        return lambda tx: Outcome(len(table), state(tx, source, genes), findings)
 
-    return _noting_placeholders(store, load_files(store, "genes", paths, prepare, replace))
+    return _noting_placeholders(store, load_files(store, "genes", paths, prepare, replace, species=own), own)
 
 
 @job("load aliases", returns=LOAD_COLUMNS, example='"geneOtherIDs.txt"', creates=True)
-def load_aliases(store: Store, *paths: Tables, replace: Replace = False) -> pd.DataFrame:
+def load_aliases(store: Store, *paths: Tables, species: SpeciesName = "worm", replace: Replace = False) -> pd.DataFrame:
     """Load other names of genes, such as WormBase's geneOtherIDs. They count once a gene table is loaded."""
+    own = species_named(species)
 
     def prepare(path: Path, source: Source) -> Writer:
-        aliases, passed_over = read_aliases(path)
+        aliases, passed_over = read_aliases(path, own)
 
         def write(tx: Transaction) -> Outcome:
-            ids, findings = link_genes(tx, path, dict.fromkeys(aliases))
+            ids, findings = link_genes(tx, path, dict.fromkeys(aliases), own)
             by_gene: dict[str, set[str]] = {}
             for id, names in aliases.items():
                 by_gene.setdefault(ids[id], set()).update(names)
@@ -47,31 +51,38 @@ def load_aliases(store: Store, *paths: Tables, replace: Replace = False) -> pd.D
 
         return write
 
-    return _noting_placeholders(store, load_files(store, "aliases", paths, prepare, replace))
+    return _noting_placeholders(store, load_files(store, "aliases", paths, prepare, replace, species=own), own)
 
 
-def _noting_placeholders(store: Store, loaded: pd.DataFrame) -> pd.DataFrame:
-    if left := len(store.ask("unresolved_genes")):
-        log.info("%d names are still unresolved. `lineagraph query unresolved_genes` says why.", left)
+def _noting_placeholders(store: Store, loaded: pd.DataFrame, species: Species) -> pd.DataFrame:
+    if left := len(store.ask("unresolved_genes", species=species.name)):
+        option = "" if species == WORM else f" -p species={species.common}"
+        log.info("%d names are still unresolved. `lineagraph query unresolved_genes%s` says why.", left, option)
     return loaded
 
 
 @job("load interactions", returns=LOAD_COLUMNS, example='"simulated/annotation/interactions.csv"', creates=True)
-def load_interactions(store: Store, *paths: Tables, dataset: StoredAs = None, replace: Replace = False) -> pd.DataFrame:
+def load_interactions(
+    store: Store, *paths: Tables, dataset: StoredAs = None, species: SpeciesName = "worm", replace: Replace = False
+) -> pd.DataFrame:
     """Load pairs of interacting genes, such as STRING's. A pair that is listed twice has its highest score."""
-    return load_files(
-        store, "interactions", paths, partial(_pairs, read_interactions, "INTERACTS_WITH"), replace, name=dataset
-    )
+    prepare = partial(_pairs, read_interactions, "INTERACTS_WITH", own := species_named(species))
+    return load_files(store, "interactions", paths, prepare, replace, name=dataset, species=own)
 
 
 @job("load ligands", returns=LOAD_COLUMNS, example='"simulated/annotation/ligands.csv"', creates=True)
-def load_ligands(store: Store, *paths: Tables, dataset: StoredAs = None, replace: Replace = False) -> pd.DataFrame:
+def load_ligands(
+    store: Store, *paths: Tables, dataset: StoredAs = None, species: SpeciesName = "worm", replace: Replace = False
+) -> pd.DataFrame:
     """Load ligands with their receptors."""
-    return load_files(store, "ligands", paths, partial(_pairs, read_ligands, "LIGAND_OF"), replace, name=dataset)
+    prepare = partial(_pairs, read_ligands, "LIGAND_OF", own := species_named(species))
+    return load_files(store, "ligands", paths, prepare, replace, name=dataset, species=own)
 
 
-def _pairs(read: Callable[[Path], pd.DataFrame], kind: str, path: Path, source: Source) -> Writer:
-    pairs = read(path)
+def _pairs(
+    read: Callable[[Path, Species], pd.DataFrame], kind: str, species: Species, path: Path, source: Source
+) -> Writer:
+    pairs = read(path, species)
     lines = first_lines(
         zip(pairs[["start", "end"]].to_numpy().ravel(), pairs.pop("line").repeat(2).tolist(), strict=True)
     )
@@ -79,7 +90,7 @@ def _pairs(read: Callable[[Path], pd.DataFrame], kind: str, path: Path, source: 
         pairs = pairs.sort_values("score", ascending=False, kind="stable")
 
     def write(tx: Transaction) -> Outcome:
-        ids, findings = link_genes(tx, path, lines)
+        ids, findings = link_genes(tx, path, lines, species)
         rows = pairs.assign(start=pairs["start"].map(ids), end=pairs["end"].map(ids))
         counts = state(tx, source, Edges("Gene", kind, "Gene", rows))
         if kind == "LIGAND_OF":  # these edges let a query start from the few ligands, without visiting every gene

@@ -14,10 +14,12 @@ from lineagraph.model.wording import log
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.load.embryos import load_embryos
 from lineagraph.workflows.load.fates import load_fates
+from lineagraph.workflows.load.pathways import load_pathways
 from lineagraph.workflows.load.peaks import load_peaks
+from lineagraph.workflows.load.start_sites import load_tss
 from lineagraph.workflows.report.page import report, report_path
 from lineagraph.workflows.simulate.annotation import PLANTED_NAME, load_simulated_annotation, simulate_annotation
-from lineagraph.workflows.simulate.peaks import simulate_peaks
+from lineagraph.workflows.simulate.peaks import ASSEMBLY, SETS_NAME, SITES_NAME, SPECIES, simulate_peaks
 from lineagraph.workflows.simulate.screen import FATES_NAME, simulate
 
 
@@ -39,6 +41,8 @@ def demo(store: Store, output: ReportFile = "demo-report.html", *, force: Force 
         load_simulated_annotation(store, annotation)
         load_fates(store, folder / FATES_NAME)
         load_peaks(store, sheet=peaks)
+        load_tss(store, folder / SITES_NAME, assembly=ASSEMBLY, species=SPECIES)
+        load_pathways(store, folder / SETS_NAME, species=SPECIES)
         planted = pd.read_csv(sheet)[["condition", "planted"]].drop_duplicates()
         inductions = pd.read_csv(annotation / PLANTED_NAME)
     analyses = analyses_in_order()

@@ -28,7 +28,7 @@ def simulate(
     tracks: Annotated[bool, Option("Write every frame with positions, or births only.")] = True,
     reporter: Annotated[str | None, Option("One for all embryos, such as gut-1. Default: 12 in turn.", "GENE")] = None,
     annotation: Annotated[bool, Option("Add a folder of lineage, genes, pathways and expression.")] = False,
-    peaks: Annotated[bool, Option("Add histone peaks with a known tree, and their sheet, peaks.csv.")] = False,
+    peaks: Annotated[bool, Option("Add histone peaks with a known tree, their sheet peaks.csv, and genes.")] = False,
     seed: Seed = 0,
 ) -> Path:
     """Write a simulated screen as input files, and give the path of its sample sheet.
