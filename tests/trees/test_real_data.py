@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import lineagraph
+from benchmarks.clades import false_calls
 from lineagraph.analytics.trees.depth import common_depth
 from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.inference import infer_tree
@@ -149,3 +150,19 @@ def test_mouse_enhancers_without_strengths_group_by_organ(peaks, caplog):
     brain = peaks.smallest_clade(["Cortex", "Cerebellum"], "enhancers mlqa")["members"].item()
     assert set(brain) <= {"Cortex", "Cerebellum", "Olfactory_Bulb", "E14.5_Brain"}
     assert not peaks.check()["violations"].any()
+
+
+def test_muscle_has_its_genes_and_contracts_and_random_samples_do_not(peaks, data, tmp_path):
+    # Only the genes of the chromosomes with peaks are loaded, which takes a fraction of the time.
+    sites = pd.read_csv(data / "mammals" / "GREATv4.genes.hg19.tsv.gz", sep="\t").query("CHROM.str.match('chr[1-5]$')")
+    sets = (data / "mammals" / "Pathways_Reactome_Homo_sapiens_GeneSymbol.gmt").read_text().splitlines()
+    names, rows = set(sites["Symbol"]), [line.split("\t") for line in sets]
+    (tmp_path / "sets.gmt").write_text("".join("\t".join([*row[:2], *names.intersection(row)]) + "\n" for row in rows))
+    peaks.load_tss(sites, assembly="hg19")
+    peaks.load_pathways(tmp_path / "sets.gmt", species="human")
+    peaks.analyze_tree("H3K4me3")
+    peaks.analyze_clades()
+    assert {"NEB", "MYL1"} <= set(peaks.clade_genes(["Muscle"])["gene"])
+    assert "muscle contraction" in peaks.clade_pathways(["Muscle"])["pathway"][0].lower()
+    assert peaks.clade_markers(["Brain"], 500)["outside"].max() < 0.5
+    assert max(false_calls(peaks, "H3K4me3 mlqa", 100).values()) <= 0.1

@@ -48,7 +48,7 @@ class GeneSets:
         return self.genes[first:last]
 
     def enrichment(self, marked: Mask, background: Mask) -> Enrichment:
-        """The hypergeometric tail. A locus counts with the share of its genes that are marked, rounded down in the sum."""
+        """The hypergeometric tail. A locus counts with the share of its genes that are marked. Sums round down."""
         loci = len(self._pathway_of_locus)
         tested, found = (np.bincount(self._locus[mask[self.genes]], minlength=loci) for mask in (background, marked))
         sizes = np.bincount(self._pathway_of_locus[tested > 0], minlength=self._count)

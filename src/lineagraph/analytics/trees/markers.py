@@ -11,12 +11,13 @@ from lineagraph.model.arrays import Floats, Ints, Mask
 
 LEAST_DIFFERENCE = 0.5
 _FITTING_ROUNDS = 50
+_SURE = 0.001  # the Poisson tail of a clade's number of exclusive genes
 
 
 def peak_levels(layout: Layout, starts: Ints, ends: Ints) -> Iterator[Floats]:
     """For each sample, the level of its best peak in each interval, or 0. Both bounds of the intervals must ascend.
 
-    A level is the share of the sample's peaks that are no stronger, so that callers and depths compare. Width breaks ties.
+    A level is the share of the sample's peaks that are no stronger, so that peak callers compare. Width breaks ties.
     """
     for own_starts, own_ends, strengths in zip(layout.starts, layout.ends, layout.strengths, strict=True):
         widths = own_ends - own_starts
@@ -71,13 +72,18 @@ def chances_inside(odds: Floats, within: Mask) -> Floats:
 
 @dataclass(frozen=True)
 class Contrast:
-    """By gene. `q` is 1 unless it is in half more of the clade than of the rest. `possible` ones might have been."""
+    """By gene. `q` is 1 unless it is in half more of the clade than of the rest. `possible` ones might have been.
+
+    `exclusive` ones are in all of the clade and nowhere else, and there are far more of them than chance gives. With few
+    samples that is all that a gene can show, and its own q may still be high.
+    """
 
     inside: Floats
     outside: Floats
     p: Floats
     q: Floats
     possible: Mask
+    exclusive: Mask
 
 
 class GeneTest:
@@ -104,4 +110,7 @@ class GeneTest:
         rates = expected / np.maximum(np.bincount(step, seen[marks]).cumsum(), 1)
         q = np.ones(chances.shape)
         q[marks] = np.minimum.accumulate(np.minimum(rates, 1)[::-1])[::-1][step]
-        return Contrast(cell[1] / size, outside[cell], tails[cell], q[cell], marks.any(axis=1)[self._totals])
+        by_chance = chances[size, size] * self._genes_by_total[size]
+        are_many = seen[size, size] >= 2 * by_chance and scipy.special.gammainc(seen[size, size], by_chance) <= _SURE
+        exclusive = (cell[0] == size) & (cell[1] == size) & are_many
+        return Contrast(cell[1] / size, outside[cell], tails[cell], q[cell], marks.any(axis=1)[self._totals], exclusive)

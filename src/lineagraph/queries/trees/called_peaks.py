@@ -22,7 +22,7 @@ class CalledPeaks:
 
 
 def pull_marks(store: Store, leaves: pd.DataFrame) -> Iterator[CalledPeaks | MarkMatrix]:
-    """Each mark's peaks, or its matrix if it has no positions. `leaves` is as the Cypher of `clade_markers` gives it."""
+    """Each mark's peaks, or its matrix if it has no positions. `leaves` is as clade_markers.cypher gives it."""
     if not isinstance(leaves["peak_sets"].iloc[0], list):
         yield from pull_matrices(store, leaves, window=None, as_published=True)
         return

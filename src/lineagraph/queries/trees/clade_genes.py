@@ -28,6 +28,7 @@ GENE_COLUMNS = "gene mark state inside outside strength p q rank id"
 PATHWAY_COLUMNS = "pathway q mark state genes loci expected p rank id"
 
 _GENES_A_TREE, _GENES_A_CLADE, _PATHWAYS_A_CLADE, _NAMED_GENES = 100_000, 100, 30, 30
+_LIKELY = 0.25
 _REPRESSIVE = re.compile(
     r"k(27|9)me[23]|k20me3|k119ub|h2aub|(?<![a-z0-9])(5mc|dname|ezh2|suz12|ring1b|rnf2|hp1[a-z]*)(?![a-z0-9])|methylation"
 )
@@ -47,14 +48,17 @@ class MarkGenes:
         self._most_genes = max(_GENES_A_CLADE, _GENES_A_TREE // len(matrix.levels))
 
     def of(self, within: Mask) -> tuple[pd.DataFrame, pd.DataFrame, int]:
-        """The best genes and pathways, and the number of all the genes, on which the pathways are judged."""
+        """The best genes and pathways, and the number of all the genes."""
         found, about = self._test.contrast(within), {"mark": self.matrix.mark, "state": self.state}
-        is_marked = found.q <= self._fdr
+        is_sure = found.exclusive | (found.q <= self._fdr)
+        # A pathway has a test of its own, which gains from genes that are each too weak to be named.
+        is_marked = is_sure | (found.q <= _LIKELY)
         marked = np.flatnonzero(is_marked)
         strength = np.where(within, 1 / within.sum(), -1 / (~within).sum()) @ self.matrix.levels[:, marked]
         order = best_first((found.inside - found.outside)[marked], strength.round(9))
-        best = marked[order[: self._most_genes]]
-        genes = self.matrix.genes.iloc[best].assign(**about, strength=strength[order[: len(best)]].round(6))
+        sure = order[is_sure[marked[order]]][: self._most_genes]
+        best = marked[sure]
+        genes = self.matrix.genes.iloc[best].assign(**about, strength=strength[sure].round(6))
         genes = genes.assign(inside=found.inside[best], outside=found.outside[best], p=found.p[best], q=found.q[best])
 
         sets = self._sets.enrichment(is_marked, found.possible)
@@ -65,7 +69,7 @@ class MarkGenes:
         pathways = self._pathways.loc[called, ["id", "pathway"]].assign(**about, p=sets.p[called], q=sets.q[called])
         pathways = pathways.assign(loci=sets.hits[called].round(2), expected=sets.expected[called].round(2))
         pathways["genes"] = pd.Series(hits, pathways.index, object)
-        return _ranked(genes, GENE_COLUMNS), _ranked(pathways, PATHWAY_COLUMNS), len(marked)
+        return _ranked(genes, GENE_COLUMNS), _ranked(pathways, PATHWAY_COLUMNS), int(is_sure.sum())
 
 
 def _ranked(table: pd.DataFrame, columns: str) -> pd.DataFrame:
@@ -120,7 +124,7 @@ def _of_clade(store: Store, query: str, tree: str, samples: Samples) -> pd.DataF
     _, members = require_clade(store, tree, samples)
     clades = store.ask("tree_clades", result=tree)
     run = store.ask("clades_run", result=tree).iloc[0]
-    for id in clades.loc[clades["members"].map(set(members).__eq__), "id"]:
+    for id in clades.loc[[set(own) == set(members) for own in clades["members"]], "id"]:
         # An empty answer would mislead if the tree was built again, which took the edges away.
         if len(stored := store.ask(query, clade=id, result=tree)) or not run["stale"]:
             return stored

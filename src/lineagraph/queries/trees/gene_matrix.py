@@ -19,7 +19,6 @@ from lineagraph.model.gene_names import looks_like_worm_gene
 from lineagraph.model.species import WORM, Species, species_named, species_of_id
 from lineagraph.model.trees import Peaks
 from lineagraph.model.wording import listed, log
-from lineagraph.queries.genes.names import loaded_species
 from lineagraph.queries.trees.called_peaks import CalledPeaks, pull_marks
 from lineagraph.queries.trees.character_matrix import MarkMatrix
 
@@ -55,7 +54,7 @@ def _sites_of(store: Store, called: CalledPeaks, assembly: str | None) -> pd.Dat
         raise UsageError(f"The peaks are of {min(called.assemblies)}, so start sites of another assembly do not fit.")
     if not assemblies:
         raise UsageError(
-            f"The {called.mark} peaks state no assembly, so it is not known which start sites fit them. Give --assembly."
+            f"The {called.mark} peaks state no assembly, so no start sites are known to fit. Give --assembly."
         )
     if (genes := store.ask("start_sites", assembly=(assembly := assemblies.pop()))).empty:
         raise UsageError(
@@ -83,10 +82,8 @@ def _near_sites(store: Store, called: CalledPeaks, distance: int, assembly: str 
     for row, found in zip(levels, peak_levels(layout, starts, ends), strict=True):
         np.maximum.at(row, owners, found.astype(np.float32))
     if not (seen := levels.any(axis=0)).any():
-        theirs = listed(called.samples[0].chromosomes, 3)
-        raise UsageError(
-            f"No {called.mark} peak is near a start site. The peaks are on {theirs}, and the sites on {listed(counts.index, 3)}."
-        )
+        theirs, ours = listed(called.samples[0].chromosomes, 3), listed(counts.index, 3)
+        raise UsageError(f"No {called.mark} peak is near a start site. The peaks are on {theirs}, the sites on {ours}.")
     covers = regions.components(np.concatenate([starts, *layout.starts]), np.concatenate([ends, *layout.ends]))
     cover = np.zeros(len(genes), dtype=np.int64)
     cover[owners[::-1]] = np.searchsorted(covers[0], at[::-1], side="right") - 1
@@ -118,15 +115,10 @@ def _species_of(store: Store, mark: str, names: list[str]) -> Species:
     ).value_counts()
     if len(plain) and plain.iloc[0] > len(names) / 2:
         return Species(*plain.index[0])
-    known = store.ask("gene_names")
-    found = {
-        each: len({*names} & set(known.loc[known["species"] == each.name, "name"])) / min(len(names), size)
-        for each in {WORM, *loaded_species(store)}
-        if (size := int((known["species"] == each.name).sum()))
-    }
-    fitting = [
-        each for each, share in found.items() if share >= LEAST_RESOLVED_SHARE and share >= max(found.values()) / 2
-    ]
+    known = store.ask("gene_names").groupby("species")["name"].agg(set)
+    found = known.map(lambda own: len(own.intersection(names)))
+    enough = LEAST_RESOLVED_SHARE * known.map(len).clip(upper=len(names))
+    fitting = [species_named(name) for name in found.index[(found >= enough) & (found >= found.max() / 2)]]
     if len(fitting) != 1:
         raise UsageError(
             f"The columns of {mark}, such as {listed(names, 3)}, are not plainly the loaded genes of one species. "
