@@ -52,7 +52,7 @@ class GeneSets:
         loci = len(self._pathway_of_locus)
         tested, found = (np.bincount(self._locus[mask[self.genes]], minlength=loci) for mask in (background, marked))
         sizes = np.bincount(self._pathway_of_locus[tested > 0], minlength=self._count)
-        hits = np.bincount(self._pathway_of_locus, found / np.maximum(tested, 1), self._count)
+        hits = np.bincount(self._pathway_of_locus, found / np.maximum(tested, 1), self._count).astype(float)
         whole, chosen, total = np.floor(hits + 1e-9).astype(np.int64), int(marked.sum()), int(background.sum())
         p = np.where(sizes >= FEWEST_LOCI, 1.0, np.nan)
         asked = (sizes >= FEWEST_LOCI) & (whole > 0)

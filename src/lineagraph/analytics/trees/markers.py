@@ -74,8 +74,8 @@ def chances_inside(odds: Floats, within: Mask) -> Floats:
 class Contrast:
     """By gene. `q` is 1 unless it is in half more of the clade than of the rest. `possible` ones might have been.
 
-    `exclusive` ones are in all of the clade and nowhere else, and there are far more of them than chance gives. With few
-    samples that is all that a gene can show, and its own q may still be high.
+    `exclusive` ones are in all of the clade and nowhere else, and there are far more of them than chance gives. With
+    few samples that is all that a gene can show, and its own q may still be high.
     """
 
     inside: Floats
@@ -101,7 +101,7 @@ class GeneTest:
         cell = self._totals, found if few is within else self._totals - found
         chances = chances_inside(self._odds, within)
         tails = np.minimum(chances[:, ::-1].cumsum(axis=1)[:, ::-1], 1)
-        total, inside = np.indices(chances.shape)
+        total, inside = np.arange(len(chances))[:, None], np.arange(size + 1)
         outside = (total - inside) / others
         marks = (inside / size - outside >= LEAST_DIFFERENCE - 1e-12) & (outside >= 0) & (outside < 0.5)
         seen = np.bincount(np.ravel_multi_index(cell, chances.shape), minlength=chances.size).reshape(chances.shape)

@@ -131,7 +131,7 @@ def respell_placeholders(tx: Transaction, ids: Mapping[str, str], species: Speci
 def resolve_placeholders(tx: Transaction) -> int:
     """Merge each placeholder that its species' genes now settle into its gene, and return how many there were."""
     waiting = f"MATCH (g:Gene) WHERE g.resolved = false RETURN DISTINCT coalesce(g.species, '{WORM.name}') AS species"
-    targets = {}
+    targets: dict[str, str] = {}
     for species in map(species_named, sorted(tx.read(waiting)["species"])):
         left = tx.read(_PLACEHOLDERS, {"species": species.name})
         names = dict(zip(left["id"], left["id" if species == WORM else "name"], strict=True))

@@ -72,7 +72,7 @@ def read_start_sites(path: Path, assembly: str, species: Species) -> tuple[pd.Da
     head = "" if files.is_workbook(path) else first_lines(path)
     _check_assembly(path, head, assembly)
     if is_feature_file(head):
-        sites, findings = pd.DataFrame(read_features(path), columns=Site._fields), []
+        sites, findings = pd.DataFrame(read_features(path), columns=Site._fields), list[Finding]()
     else:
         sites, findings = _read_table(path, species)
     if sites.empty:

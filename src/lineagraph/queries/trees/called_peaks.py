@@ -40,5 +40,5 @@ def pull_marks(store: Store, leaves: pd.DataFrame) -> Iterator[CalledPeaks | Mar
         if samples:
             yield CalledPeaks(row["mark"], assemblies, samples)
         else:
-            own = leaves.assign(peak_sets=[[id] for id in ids])
+            own = leaves.assign(peak_sets=pd.Series([[id] for id in ids], leaves.index))
             yield from pull_matrices(store, own, window=None, as_published=True)

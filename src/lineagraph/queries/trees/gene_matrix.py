@@ -73,7 +73,7 @@ def _near_sites(store: Store, called: CalledPeaks, distance: int, assembly: str 
     counts, positions = places.groupby("chromosome").size(), places["position"].to_numpy()
     # Laid out as one more sample, the sites come to lie on the peaks' axis. Their genes travel as its strengths.
     promoters = Peaks(
-        counts.index.tolist(), counts.to_numpy(), positions, positions + 1, places["gene"].to_numpy(float)
+        counts.index.tolist(), counts.to_numpy(np.int64), positions, positions + 1, places["gene"].to_numpy(float)
     )
     layout = regions.lay_out([*called.samples, promoters])
     at, _, owners = layout.starts.pop(), layout.ends.pop(), np.asarray(layout.strengths.pop(), dtype=np.int64)
@@ -88,7 +88,7 @@ def _near_sites(store: Store, called: CalledPeaks, distance: int, assembly: str 
     cover = np.zeros(len(genes), dtype=np.int64)
     cover[owners[::-1]] = np.searchsorted(covers[0], at[::-1], side="right") - 1
     loci = Loci(covers[0][cover[seen]], covers[1][cover[seen]])
-    table = pd.DataFrame({"id": genes["gene"], "gene": genes["name"]})[seen].reset_index(drop=True)
+    table = pd.DataFrame({"id": genes["gene"], "gene": genes["name"]}).loc[seen].reset_index(drop=True)
     return GeneMatrix(called.mark, species_named(genes["species"].iloc[0]), table, levels[:, seen].astype(float), loci)
 
 
