@@ -83,7 +83,7 @@ def test_a_matrix_of_genes_needs_no_start_sites(graph):
     )
     assert count(graph, "(:Clade)-[:MARKED_BY]->(:Gene {name: 'Unheard1', species: 'Mus musculus'})") == 1
     assert count(graph, "(:Clade {size: 4})-[:USES_PATHWAY {state: 'active'}]->(:Pathway)") == 2
-    assert not graph.runs()["stale"].any()
+    assert graph.runs()["reason"].dropna().tolist() == []
     with pytest.raises(UsageError, match="no regions"):
         graph.export_markers("a", result="RNA nj")
     graph.remove(run="clades", result="RNA nj")
@@ -105,3 +105,19 @@ def test_a_change_to_its_inputs_leaves_it_stale_until_refreshed(graph, folder, t
     assert {group: set(graph.clade_genes([group], TREE)["gene"]) for group in GROUPS} == OWN
     graph.refresh()
     assert count(graph, "(:Clade {size: 4})-[:MARKED_BY]->()") == 20 and not graph.runs()["stale"].any()
+
+
+def test_a_data_set_of_the_worms_cells_leads_to_the_worms_genes(graph, tmp_path):
+    cells = ["ABala", "ABalp", "ABara", "ABarp", "MSaa", "MSap", "MSpa", "MSpp"]
+    genes = [f"wrm-{number}" for number in range(160)]
+    graph.load_expression(pd.DataFrame(5 * states(), cells, genes), dataset="cells")
+    (tmp_path / "worm.gmt").write_text("\t".join(["Of a", "Of a", *genes[:12]]) + "\n")
+    graph.load_pathways(tmp_path / "worm.gmt")
+    graph.analyze_tree(dataset="cells", method="nj")
+    graph.analyze_clades()
+    assert set(graph.clade_genes(cells[:4])["gene"]) == set(genes[:20])
+    assert graph.clade_pathways(cells[:4])["id"].tolist() == ["Of a"]
+    assert len(graph.clade_markers(cells[:4], 20)) == 20
+    (tree,) = set(graph.trees()["result"]) - {TREE}
+    for analysis in ("clades", "tree"):
+        graph.remove(run=analysis, result=tree)

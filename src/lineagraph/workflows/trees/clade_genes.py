@@ -45,7 +45,8 @@ def analyze_clades(
     chance nor their depth explains that. Pathways are tested against the genes that could have marked the clade.
     Peaks need `load tss`; a matrix of genes does not. The result has the tree's name.
     """
-    run.settle(tree=(tree := choose_result(run, "tree", tree)))
+    # It rests on this tree, and not on that being the latest.
+    run.settle(tree=(tree := choose_result(run, "tree", tree or choose_result(run.aside, "tree"))))
     leaves, clades = run.ask("clade_markers", result=tree), run.ask("tree_clades", result=tree)
     clades = clades[clades["members"].map(len) < len(leaves)].sort_values(
         "clade", key=lambda name: name.str.len(), kind="stable"
