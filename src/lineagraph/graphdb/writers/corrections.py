@@ -1,10 +1,10 @@
 """Exclusions and swaps, made in the graph and made again after a reload.
 
-Each is a Note with an `embryo` and a `path`: that of the excluded root, or of the swapped sisters' mother. A
+An embryo's is a Note with an `embryo` and a `path`: that of the excluded root, or of the swapped sisters' mother. A
 swap moves the paths of the corrections beneath it, so all paths are in today's names, and no order matters.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -29,6 +29,12 @@ def set_exclusions(tx: Transaction, embryo: str, excluded: bool) -> None:
                 "MATCH (c:Cell {embryo: $embryo}) WHERE c.path STARTS WITH $path SET c.excluded = $excluded",
                 parameters | {"path": path[0]},
             )
+
+
+def exclude_sample(tx: Transaction, note: Mapping[str, Any], excluded: bool) -> None:
+    """Set, or take away, `excluded` on a note's cell type or peak set. A reload keeps the node, and so this mark."""
+    cypher = "MATCH (:Note {id: $id})-[:ABOUT]->(n) SET n.excluded = $excluded"
+    tx.write(note["label"], cypher, {"id": note["id"], "excluded": excluded or None})
 
 
 def swap_subtrees(tx: Transaction, embryo: str, mother: str) -> None:

@@ -1,12 +1,12 @@
 """Notes written to the graph and taken back, with the corrections that they stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from lineagraph.graphdb.transaction import META, Transaction
 from lineagraph.graphdb.writers import bulk
-from lineagraph.graphdb.writers.corrections import set_exclusions, swap_subtrees
+from lineagraph.graphdb.writers.corrections import exclude_sample, set_exclusions, swap_subtrees
 from lineagraph.model.errors import UsageError
 
 
@@ -17,45 +17,54 @@ class NoteSubject(NamedTuple):
     key: str
 
 
-def add_note(tx: Transaction, subject: NoteSubject, properties: Mapping[str, Any]) -> int:
-    """Store a note, make its correction if it is one, and return its number. Numbers are never used twice."""
+def add_notes(tx: Transaction, subjects: Sequence[NoteSubject], properties: Mapping[str, Any]) -> list[int]:
+    """Store a note on each subject that does not have this correction yet, and return their numbers."""
     time = datetime.now(UTC).isoformat(timespec="seconds")
-    note = {**properties, "label": subject.label, "subject": subject.key, "time": time}
-    if note["kind"] != "remark":
-        _refuse_repeat(tx, note)
+    notes = [{**properties, "label": subject.label, "subject": subject.key, "time": time} for subject in subjects]
+    repeated = [_earlier(tx, note) for note in notes]
+    if all(repeated):
+        id, kind = repeated[0], properties["kind"]
+        raise UsageError(f"Note {id} has made this {kind} already. `lineagraph note undo {id}` takes it back.")
+    return [_add_note(tx, note) for note, earlier in zip(notes, repeated, strict=True) if not earlier]
+
+
+def _add_note(tx: Transaction, note: dict[str, Any]) -> int:
+    """Store a note, and make its correction if it is one. Numbers are never used twice."""
     tx.embryo = note["embryo"]
     counted = tx.write((), f"MATCH {META} SET m.notes = coalesce(m.notes, 0) + 1 RETURN m.notes AS id")
     note["id"] = id = int(counted["id"].item())
     bulk.create_nodes(tx, "Note", [note])
-    bulk.create_edges(tx, "Note", "ABOUT", subject.label, [{"start": id, "end": subject.key}])
-    if note["kind"] == "exclusion":
+    bulk.create_edges(tx, "Note", "ABOUT", note["label"], [{"start": id, "end": note["subject"]}])
+    if note["kind"] == "exclusion" and "sample" in note:
+        exclude_sample(tx, note, True)
+    elif note["kind"] == "exclusion":
         set_exclusions(tx, note["embryo"], True)
     elif note["kind"] == "swap":
         swap_subtrees(tx, note["embryo"], note["path"])
     return id
 
 
-def _refuse_repeat(tx: Transaction, note: Mapping[str, Any]) -> None:
-    earlier = tx.read(
-        """
-        MATCH (n:Note {embryo: $embryo})
-        WHERE n.kind = $kind AND coalesce(n.path, 'all') = coalesce($path, 'all') AND n.in_file IS NULL
-        RETURN n.id AS id
-        """,
-        {name: note[name] for name in ("embryo", "kind", "path")},
-    )
-    for id in earlier["id"]:
-        raise UsageError(f"Note {id} has made this {note['kind']} already. `lineagraph note undo {id}` takes it back.")
+def _earlier(tx: Transaction, note: Mapping[str, Any]) -> int | None:
+    """The number of a note that has made the same correction."""
+    if note["kind"] == "remark":
+        return None
+    if "sample" in note:
+        same = "(n:Note {sample: $sample})-[:ABOUT]->() WHERE n.label = $label AND n.subject = $subject"
+    else:
+        same = "(n:Note {embryo: $embryo}) WHERE coalesce(n.path, 'all') = coalesce($path, 'all') AND n.in_file IS NULL"
+    return next(iter(tx.read(f"MATCH {same} AND n.kind = $kind RETURN n.id AS id", note)["id"]), None)
 
 
 def undo_note(tx: Transaction, id: int) -> None:
     """Delete a note, and reverse its correction if it is one."""
     for note in tx.read("MATCH (n:Note {id: $id}) RETURN properties(n) AS note", {"id": id})["note"]:
         kind = note.get("kind")
-        if kind == "exclusion":
+        if kind == "exclusion" and "sample" in note:
+            exclude_sample(tx, note, False)
+        elif kind == "exclusion":
             set_exclusions(tx, note["embryo"], False)
         tx.write(("Note", "ABOUT"), "MATCH (n:Note {id: $id}) DETACH DELETE n", {"id": id})
-        if kind == "exclusion":
+        if kind == "exclusion" and "sample" not in note:
             set_exclusions(tx, note["embryo"], True)  # another exclusion may cover the same cells
         elif kind == "swap" and "in_file" not in note:
             swap_subtrees(tx, note["embryo"], note["path"])

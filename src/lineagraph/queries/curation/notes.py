@@ -11,6 +11,7 @@ from lineagraph.graphdb.writers.values import by_source
 from lineagraph.model.jobs.options import OneEmbryo, Option
 from lineagraph.model.names import name_of
 from lineagraph.queries.catalog import named_query
+from lineagraph.queries.curation.samples import require_sample
 from lineagraph.queries.lineage.lookup import require_embryo
 
 
@@ -18,12 +19,16 @@ from lineagraph.queries.lineage.lookup import require_embryo
 def notes(
     store: Store,
     embryo: Annotated[str | None, Option("Only those on this embryo and its cells.", "ID", "--embryo")] = None,
+    sample: Annotated[str | None, Option("Only those on this sample and its peak sets.", "NAME", "--sample")] = None,
 ) -> pd.DataFrame:
     """Curators' remarks and corrections.
 
     `cells` names the root of an excluded sublineage, or two swapped sisters.
     """
-    found = store.ask("notes", embryo=embryo and require_embryo(store, embryo))
+    key, peak_sets = require_sample(store, sample) if sample else (None, [])
+    found = store.ask("notes", embryo=embryo and require_embryo(store, embryo), sample=key)
+    if peak_sets:
+        found = found[found["about"].isin([key, *peak_sets])].reset_index(drop=True)
     cells = [_cells(kind, path) for kind, path in zip(found["kind"], found["path"], strict=True)]
     return found.assign(path=pd.Series(cells, dtype=object)).rename(columns={"path": "cells"})
 

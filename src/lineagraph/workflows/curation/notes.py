@@ -2,6 +2,7 @@
 
 import getpass
 import os
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,7 +15,9 @@ from lineagraph.graphdb.writers.notes import NoteSubject
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import EmbryoId, Option
 from lineagraph.model.names import name_of, sister_of
+from lineagraph.model.wording import log
 from lineagraph.queries.curation.notes import notes
+from lineagraph.queries.curation.samples import is_sample, require_sample
 from lineagraph.queries.genes.names import require_gene
 from lineagraph.queries.genes.pathways import find_pathways, pathway_names
 from lineagraph.queries.lineage.lookup import require_cell, require_embryo
@@ -23,6 +26,9 @@ from lineagraph.workflows.jobs import job
 Reason = Annotated[str | None, Option("Why.", "TEXT")]
 Evidence = Annotated[str | None, Option("What it rests on: a frame, a figure, a DOI.", "TEXT")]
 Author = Annotated[str | None, Option("Default: LINEAGRAPH_AUTHOR, or your login name.", "NAME")]
+SampleName = Annotated[
+    str | None, Option("A sample: a cell type, a replicate as in K562(2), or a peak set's id.", "NAME")
+]
 
 _COLUMNS = "id kind about cells text evidence author time status"
 
@@ -36,14 +42,17 @@ def add_note(
     cell: Annotated[str | None, Option("On this cell; without an embryo, the canonical one.", "NAME")] = None,
     gene: Annotated[str | None, Option("On this gene.", "NAME|ID")] = None,
     pathway: Annotated[str | None, Option("On this pathway.", "NAME|ID")] = None,
+    sample: SampleName = None,
     evidence: Evidence = None,
     author: Author = None,
 ) -> pd.DataFrame:
-    """Make a remark on an embryo, a cell, a gene or a pathway."""
+    """Make a remark on an embryo, a cell, a gene, a pathway or a sample."""
     if not text.strip():
         raise UsageError("A note needs some text.")
-    if (embryo is not None or cell is not None) + (gene is not None) + (pathway is not None) != 1:
-        raise UsageError("Say what the note is about: --embryo, --cell, both of these, --gene or --pathway.")
+    if sum(each is not None for each in (cell if embryo is None else embryo, gene, pathway, sample)) != 1:
+        raise UsageError("Say what the note is about: --embryo, --cell, both of these, --gene, --pathway or --sample.")
+    if sample is not None:
+        return _write_on_sample(store, sample, author, kind="remark", text=text, evidence=evidence)
     if embryo is not None:
         subject = (
             NoteSubject("Embryo", require_embryo(store, embryo)) if cell is None else _seen_cell(store, embryo, cell)
@@ -54,25 +63,33 @@ def add_note(
         subject = NoteSubject("Gene", require_gene(store, gene))
     else:
         subject = NoteSubject("Pathway", _one_pathway(store, pathway or ""))
-    return _write(store, subject, author, kind="remark", embryo=embryo, text=text, evidence=evidence)
+    return _write(store, [subject], author, kind="remark", embryo=embryo, text=text, evidence=evidence)
 
 
 @job("note exclude", returns=_COLUMNS, example='"SIM002", "ABpl", reason="Out of focus"')
 def exclude(
     store: Store,
-    embryo: EmbryoId,
+    embryo: Annotated[str | None, Option("An embryo's id, or else a sample's name.", "EMBRYO|SAMPLE")] = None,
     cell: Annotated[str | None, Option("Only this cell and its descendants.", "CELL")] = None,
     *,
+    sample: SampleName = None,
     reason: Reason = None,
     evidence: Evidence = None,
     author: Author = None,
 ) -> pd.DataFrame:
-    """Leave an embryo, or the sublineage of one of its cells, out of analyses."""
+    """Leave an embryo, the sublineage of one of its cells, or a sample out of analyses.
+
+    Where an embryo and a sample have one name, it means the embryo, and `sample` names the other.
+    """
+    if (embryo is None) == (sample is None) or (embryo is None and cell is not None):
+        raise UsageError("Say what to leave out: an embryo, an embryo and one of its cells, or a sample.")
+    if embryo is None or (cell is None and _means_sample(store, embryo)):
+        return _write_on_sample(store, sample or embryo or "", author, kind="exclusion", text=reason, evidence=evidence)
     subject = NoteSubject("Embryo", require_embryo(store, embryo))
     path = None if cell is None else require_cell(store, cell).path
     if path is not None and store.ask("cells_under", embryo=embryo, path=path, name=None).empty:
         raise UsageError(f"{embryo} shows neither {cell} nor any of its descendants.")
-    return _write(store, subject, author, kind="exclusion", embryo=embryo, path=path, text=reason, evidence=evidence)
+    return _write(store, [subject], author, kind="exclusion", embryo=embryo, path=path, text=reason, evidence=evidence)
 
 
 @job("note swap", returns=_COLUMNS, example='"SIM003", "ABal", "ABar"')
@@ -99,7 +116,7 @@ def swap(
         raise UsageError(f"{cell} and {sister} are not sisters. The sister of {cell} is {name_of(other)}.")
     if not (store.ask("cells_under", embryo=embryo, path=mother, name=None)["path"] != mother).any():
         raise UsageError(f"{embryo} shows no cell under {name_of(mother)}, so there is nothing to swap.")
-    return _write(store, subject, author, kind="swap", embryo=embryo, path=mother, text=reason, evidence=evidence)
+    return _write(store, [subject], author, kind="swap", embryo=embryo, path=mother, text=reason, evidence=evidence)
 
 
 @job("note undo", returns=_COLUMNS, example="1")
@@ -119,11 +136,29 @@ def undo_note(
     return every[every["id"].isin(ids)].assign(status="undone").reset_index(drop=True)
 
 
-def _write(store: Store, subject: NoteSubject, author: str | None, **properties: Any) -> pd.DataFrame:
+def _write(store: Store, subjects: Sequence[NoteSubject], author: str | None, **properties: Any) -> pd.DataFrame:
     properties["author"] = author or os.environ.get("LINEAGRAPH_AUTHOR") or _login_name()
-    id = store.write(partial(stored.add_note, subject=subject, properties=properties))
+    ids = store.write(partial(stored.add_notes, subjects=subjects, properties=properties))
     made = notes(store, properties["embryo"])
-    return made[made["id"] == id].reset_index(drop=True)
+    return made[made["id"].isin(ids)].reset_index(drop=True)
+
+
+def _write_on_sample(store: Store, name: str, author: str | None, **properties: Any) -> pd.DataFrame:
+    """A replicate gets a note for each of its marks."""
+    key, peak_sets = require_sample(store, name)
+    subjects = [NoteSubject("PeakSet", id) for id in peak_sets] or [NoteSubject("CellType", key)]
+    return _write(store, subjects, author, embryo=None, sample=key, **properties)
+
+
+def _means_sample(store: Store, name: str) -> bool:
+    embryos = store.ask("embryos", dataset=None)["embryo"].tolist()
+    if not is_sample(store, name):
+        if name not in embryos and len(samples := store.ask("peak_sets", mark=None)):
+            raise unknown("embryo or sample", name, [*embryos, *samples["cell_type"].unique()])
+        return False
+    if name in embryos:
+        log.warning("%s is taken to mean the embryo. For the sample of that name, give --sample.", name)
+    return name not in embryos
 
 
 def _login_name() -> str:

@@ -11,6 +11,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import curated
 from lineagraph.graphdb.writers.embryos import curated_parts, delete_embryo
+from lineagraph.graphdb.writers.notes import undo_note
 from lineagraph.graphdb.writers.sources import drop_unused_files, forget
 from lineagraph.graphdb.writers.statements import Source, sweep, withdraw
 from lineagraph.model.errors import UsageError, unknown
@@ -123,17 +124,21 @@ def _peaks(store: Store, name: str, force: bool) -> Removal:
     sets = _named_sets(store, name)
     ids = sets["peak_set"].tolist()
     trees = store.ask("trees_of_peak_sets", ids=ids)
+    notes = store.ask("notes_on_peak_sets", ids=ids)
     if not force:
         added_to = curated.curated_nodes(store, "PeakSet", curated.by_keys("PeakSet"), {"keys": ids})
         losses = [
             *(f"the tree {tree!r}" for tree in trees["result"]),
             *(f"what curators added to {id}" for id in added_to),
+            *(f"note {id} on {subject}" for id, subject in notes.to_numpy() if subject not in added_to),
         ]
         if losses:
             raise UsageError(f"Removing {name} would also remove {listed(losses)}. Add --force to go ahead.")
 
     def work(tx: Transaction) -> None:
         _delete_runs(tx, trees["run"])
+        for note in notes["id"]:
+            undo_note(tx, int(note))
         for matrix in set(sets["collection"] + "/" + sets["mark"]):
             withdraw(tx, Source("matrix", matrix))
         for id in ids:
