@@ -93,10 +93,10 @@ class BoltEngine:
             self._writer.close()
             raise
         if "ArcadeDB" in self.name:  # `lineagraph serve`, which would let a read transaction write
-            self._reader, self._served = _driver(uri, SERVED_READER), True
+            self._reader, self._served, self._stopper = _driver(uri, SERVED_READER), True, Stopper(served=True)
 
     def read(self, cypher: str, parameters: Parameters, timeout: float | None, limited: bool = False) -> pd.DataFrame:
-        @neo4j.unit_of_work(timeout=timeout)
+        @neo4j.unit_of_work(self._stopper.metadata, timeout)
         def attempt(tx: neo4j.ManagedTransaction, call: _Call) -> pd.DataFrame:
             return _Transaction(tx, call, limited).run(cypher, parameters)
 
@@ -111,6 +111,7 @@ class BoltEngine:
     def _require_reading(self, cypher: str, parameters: Parameters) -> None:
         prefix = _PLAN_PREFIX.match(cypher)
 
+        @neo4j.unit_of_work(self._stopper.metadata)
         def plan(tx: neo4j.ManagedTransaction, call: _Call) -> neo4j.ResultSummary:
             with call.running(cypher):
                 return tx.run("EXPLAIN " + cypher[prefix.end() if prefix else 0 :], dict(parameters)).consume()
@@ -131,7 +132,7 @@ class BoltEngine:
         return self._retried(in_turn, timeout)
 
     def _retried(self, work: Callable[[Statements], T], timeout: float | None, limited: bool = False) -> T:
-        @neo4j.unit_of_work(timeout=timeout)
+        @neo4j.unit_of_work(self._stopper.metadata, timeout)
         def attempt(tx: neo4j.ManagedTransaction, call: _Call) -> T:
             result = work(_Transaction(tx, call, limited))
             call.require_wanted()
@@ -161,7 +162,7 @@ class BoltEngine:
         # Never retried: with IN TRANSACTIONS, a part of the statement may have been committed.
         def once(session: neo4j.Session, call: _Call) -> pd.DataFrame:
             with call.running(cypher) as marked:
-                result = session.run(neo4j.Query(marked, timeout=timeout), dict(parameters))
+                result = session.run(neo4j.Query(marked, self._stopper.metadata, timeout), dict(parameters))
                 try:
                     return collect(result, Rows(cypher, call.stopped, limited=True), session.run)
                 except (QueryError, QueryTimeout):

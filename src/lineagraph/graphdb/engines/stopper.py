@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from typing import Any
 
 import neo4j
 from neo4j import exceptions
@@ -25,16 +26,24 @@ _LISTED_CHARACTERS = 1000
 
 
 class Stopper:
-    """Ends this client's statements, which it knows by a comment that `mark` adds to them."""
+    """Ends this client's statements, which it knows by their transactions' `metadata`.
 
-    def __init__(self) -> None:
-        self._comment = f"{MARK}{uuid.uuid4().hex[:12]} */"
+    Neo4j keeps a parsed statement by its text, so the text must be the same for all clients. A served graph lists no
+    metadata, so there `mark` adds a comment.
+    """
+
+    def __init__(self, *, served: bool = False) -> None:
+        client, self._served = uuid.uuid4().hex[:12], served
+        self._comment = f"{MARK}{client} */"
+        self.metadata = None if served else {"lineagraph": client}
 
     def mark(self, cypher: str) -> str:
         """At the end, the comment leaves the positions in error messages true.
 
         But a served graph lists only the start of a long text, and takes nothing after a semicolon.
         """
+        if not self._served:
+            return cypher
         marked = f"{cypher}\n{self._comment}"
         return marked if len(marked) < _LISTED_CHARACTERS and ";" not in cypher else f"{self._comment} {cypher}"
 
@@ -65,9 +74,13 @@ class Stopper:
 
     def terminate(self, session: Callable[[], neo4j.Session]) -> None:
         with suppress(exceptions.Neo4jError, exceptions.DriverError), session() as other:
-            running = other.run("SHOW TRANSACTIONS").values("transactionId", "currentQuery")
-            if ours := [id for id, cypher in running if self._comment in (cypher or "")]:
+            listed = other.run("SHOW TRANSACTIONS" if self._served else "SHOW TRANSACTIONS YIELD *").data()
+            if ours := [each["transactionId"] for each in listed if self._is_running_ours(each)]:
                 other.run("TERMINATE TRANSACTIONS $ids", ids=ours).consume()
+
+    def _is_running_ours(self, transaction: dict[str, Any]) -> bool:
+        cypher = transaction["currentQuery"] or ""
+        return self._comment in cypher if self._served else bool(cypher) and transaction["metaData"] == self.metadata
 
 
 def _in_background(action: Callable[[], T]) -> Future[T]:
