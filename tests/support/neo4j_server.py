@@ -17,6 +17,8 @@ from pathlib import Path
 import neo4j
 
 JARS = Path(os.environ.get("LINEAGRAPH_TEST_NEO4J_JARS") or Path(__file__).parents[2] / "build" / "neo4j")
+# Without the optimizing compiler, Java keeps only 48 MB for compiled code, which Neo4j outgrows within minutes.
+JAVA_OPTIONS = ["-Xmx2g", "-Xmn600m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"]
 
 
 def free_port():
@@ -43,6 +45,7 @@ class Neo4jServer:
             # Tests fill and empty the graph all the time, and planning each statement anew would take most of theirs.
             "dbms.cypher.min_replan_interval": "24h",
             "server.memory.query_cache.per_db_cache_num_entries": "10000",
+            "internal.cypher.use_parameter_size": "false",  # or a list of each order of magnitude gets its own plan
             "db.tx_log.preallocate": "false",
             "db.transaction.monitor.check.interval": "200ms",
         }
@@ -50,7 +53,7 @@ class Neo4jServer:
 
     def start(self):
         fresh = not (self.home / "data").exists()
-        command = ["java", "-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", f"{JARS}/*"]
+        command = ["java", *JAVA_OPTIONS, *os.environ.get("XJ", "").split(), "-cp", f"{JARS}/*"]
         command += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.home}", f"--config-dir={self.home}/conf"]
         with (self.home / "console.log").open("ab") as console:
             self.process = subprocess.Popen(command, stdout=console, stderr=console, cwd=self.home)
