@@ -21,10 +21,21 @@ PEAKS_PER_FILE = 1_000_000
 POSITION = 2**32
 DEFAULT_COLLECTION = "samples"
 GROUP_HEADERS = ("group", "fate", "tissue")
+FIRM_SUPPORT = 0.95
 
 
 def uses_quartets(method: TreeMethod, samples: int) -> bool:
     return method != "nj" or samples <= JUDGED_SAMPLES
+
+
+def rounded_support(support: float, decimals: int) -> float:
+    """Rounding never makes a branch look firm, or certain.
+
+    >>> [rounded_support(each, 2) for each in (0.876, 0.9499, 0.95, 0.999, 1.0)]
+    [0.88, 0.94, 0.95, 0.99, 1.0]
+    """
+    ceiling = next((bound - 10**-decimals for bound in (FIRM_SUPPORT, 1) if support < bound), 1.0)
+    return round(min(support, ceiling), decimals)
 
 
 def quartet_memory(samples: int) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.trees import evaluation
+from lineagraph.analytics.trees import evaluation, purity
 from lineagraph.graphdb.store import Store
 from lineagraph.model import memory
 from lineagraph.model.arrays import Mask
@@ -41,7 +41,7 @@ def trees(store: Store) -> pd.DataFrame:
 
 @named_query(reads="tree")
 def tree_branches(store: Store, result: Result = None) -> pd.DataFrame:
-    """A cell-type tree's branches from the top down, with lengths and quartet support."""
+    """A cell-type tree's branches from the top down, with lengths and support."""
 
 
 @named_query(example='"blood-1", limit=3')
@@ -70,19 +70,27 @@ def pure_clades(store: Store, result: Result = None) -> pd.DataFrame:
     rows = []
     for group in sorted(set(leaves["group"].dropna()), key=str):
         members = (leaves["group"] == group).to_numpy(dtype=bool)
-        rows.append((group, int(members.sum()), *[*evaluation.pure_clades(sides, members), 0][:2]))
+        sizes = evaluation.pure_clades(purity.pure_branches(sides, members), members)
+        rows.append((group, int(members.sum()), *[*sizes, 0][:2]))
     return pd.DataFrame(rows, columns=["group", "samples", "largest", "second"])
 
 
-@named_query(reads="tree")
+@named_query(reads="tree", returns="group k clade_size alpha")
 def alpha_ratios(
     store: Store, group: Annotated[str | None, Option("Only this group.")] = None, result: Result = None
 ) -> pd.DataFrame:
     """For each group and k: k over the size of the smallest clade with k members, wherever the tree is rooted."""
-    ratios = store.ask("alpha_ratios", result=result, group=group)
-    if group is not None and ratios.empty:
-        raise unknown("group", group, store.ask("pure_clades", result=result)["group"].dropna())
-    return ratios
+    branches = store.ask("alpha_ratios", result=result)
+    leaves = branches.dropna(subset="sample")
+    sides, groups = _sides(branches["members"], leaves["sample"].tolist()), set(leaves["group"].dropna())
+    if group is not None and group not in groups:
+        raise unknown("group", group, groups)
+    rows = [
+        (name, k, int(size), k / size)
+        for name in (sorted(groups, key=str) if group is None else [group])
+        for k, size in enumerate(purity.smallest_holders(sides, (leaves["group"] == name).to_numpy(dtype=bool)), 1)
+    ]
+    return pd.DataFrame(rows, columns=["group", "k", "clade_size", "alpha"])
 
 
 @named_query(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from lineagraph.model.names import name_of
+from lineagraph.model.trees import rounded_support
 
 # An underscore outside quotes would be read as a space.
 _PLAIN_LABEL = re.compile(r"[A-Za-z0-9.-]*")
@@ -21,7 +22,7 @@ def newick(branches: pd.DataFrame) -> str:
     """From the rows of the `tree_branches` query. Inner nodes are labelled with their support."""
     children: dict[str, list[str]] = {}
     for branch in reversed(branches.to_dict("records")):
-        support = "" if pd.isna(branch["support"]) else f"{branch['support']:.4g}"
+        support = "" if pd.isna(branch["support"]) else f"{rounded_support(branch['support'], 4):g}"
         label = support if pd.isna(branch["sample"]) else branch["sample"]
         text = _node(children.pop(branch["clade"], []), label, f"{branch['length']:.8g}")
         children.setdefault(branch["parent"], []).insert(0, text)
