@@ -62,7 +62,7 @@ def test_an_excluded_sample_leaves_the_trees_outlasts_reloads_and_is_guarded(gra
     graph.refresh()
     assert leaves(graph) == set(ROWS) - {"gut"}
     graph.remove(run="tree")
-    with pytest.raises(UsageError, match="note 1 on samples/a/b.*note 2 on samples/gut"):
+    with pytest.raises(UsageError, match=r"note 1 on samples/a/b.*note 2 on samples/gut"):
         graph.remove(peaks="m")
     graph.remove(peaks="m", force=True)
     assert graph.notes().empty and count(graph, "(:CellType)") == 0

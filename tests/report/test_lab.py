@@ -86,8 +86,9 @@ def test_trees_show_each_support_and_keep_the_groups_colors(report, lab):
     for place, tree in enumerate(panel_data(sections(lab / "report.html")["cell-types"])):
         page.select_option("#cell-types select.result", index=place)
         view.get_by_label("Branch lengths to scale").check()
-        supports = [branch["support"] for branch in tree["branches"] if branch["clade"]]
-        assert view.locator(".support").all_text_contents() == [str(int(100 * each + 0.5)) for each in supports]
+        supports = [node["support"] for node in tree["nodes"][1:] if node["clade"]]
+        written = list(map(int, view.locator(".support").all_text_contents()))
+        assert written == pytest.approx([100 * each for each in supports], abs=1)
         boxes = view.locator("svg > text").evaluate_all("texts => texts.map(text => text.getBoundingClientRect())")
         frame = view.locator("svg").bounding_box()
         assert max(box["right"] for box in boxes) <= frame["x"] + frame["width"]

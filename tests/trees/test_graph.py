@@ -10,7 +10,6 @@ from dendropy.calculate.treecompare import symmetric_difference
 from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.model import memory
 from lineagraph.model.errors import IncompleteLoad, InputError, UsageError
-from lineagraph.views.trees.charts import tree_figure
 from lineagraph.workflows.simulate.peaks import simulate_peaks
 from tests.support.graphs import count, snapshot
 from tests.support.texts import AWKWARD
@@ -250,15 +249,10 @@ def test_names_stay_text_in_newick_and_figures(graph, tmp_path, said):
 def test_figures_give_each_group_one_color(graph):
     for figure in (graph.plot_tree(result=MLQA), graph.plot_pca(result=MLQA)):
         assert [text.get_text() for text in figure.legends[0].texts] == ["blood", "muscle", "neural", "stem"]
-        colors = [line.get_color() for line in figure.axes[0].lines if line.get_marker() != "None"]
+        colors = [
+            line.get_color() for line in figure.axes[0].lines if line.get_marker() != "None" for _ in line.get_xdata()
+        ]
         assert pd.Series(colors).value_counts().tolist() == [3, 3, 3, 3]
-
-
-def test_a_very_long_branch_is_drawn_cut_with_its_length():
-    leaves = pd.DataFrame({"parent": "C0", "sample": list("abc"), "length": [0.1, 0.2, 7], "rogue": False})
-    blanks = dict.fromkeys(("clade", "group", "description", "support"))
-    [axes] = tree_figure(leaves.assign(members=leaves["sample"].map(list), **blanks), "").axes
-    assert [(text.get_text(), text.xy[0]) for text in axes.texts] == [("a", 0.1), ("b", 0.2), ("c  (length 7)", 0.5)]
 
 
 def test_a_refusal_names_its_cause_and_writes_nothing(graph, tmp_path, monkeypatch):

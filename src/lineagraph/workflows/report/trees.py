@@ -2,6 +2,7 @@
 
 from lineagraph.queries.recording import Recorder
 from lineagraph.views.report.packing import records
+from lineagraph.views.trees.layout import explanations, lay_out
 from lineagraph.workflows.report.shared import Data
 
 
@@ -11,5 +12,6 @@ def cell_type_tree(store: Recorder, result: str) -> Data | None:
         return None
     trees = store.ask("trees")
     (summary,) = records(trees[trees["result"] == result])
-    groups = store.ask("sample_groups")["group"].tolist()  # of all trees, so that each keeps its color
-    return summary | {"branches": records(branches.drop(columns="members")), "groups": groups}
+    groups = store.ask("sample_groups")["group"].map(str).tolist()  # of all trees, so that each keeps its color
+    nodes = lay_out(branches)
+    return summary | {"nodes": records(nodes), "explanations": explanations(nodes), "groups": groups}

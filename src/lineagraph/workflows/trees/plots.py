@@ -9,19 +9,20 @@ from lineagraph.model.jobs.options import Result
 from lineagraph.queries.results import choose_result
 from lineagraph.queries.trees.clades import tree_branches, tree_matrices
 from lineagraph.views.exports.newick import newick
-from lineagraph.views.trees.charts import pca_figure, tree_figure
+from lineagraph.views.trees.components import pca_figure
+from lineagraph.views.trees.phylogram import tree_figure
 from lineagraph.workflows.jobs import job, plot
 
 
 @job(returns="The text.")
 def tree_newick(store: Store, result: Result = None) -> str:
-    """Newick text, with branch lengths, and quartet support as inner labels. Unrooted, its top has three branches."""
+    """Newick text, with branch lengths, and support as inner labels. Unrooted, its top has three branches."""
     return newick(tree_branches(store, result))
 
 
 @plot()
 def plot_tree(store: Store, *, result: Result = None) -> Figure:
-    """A cell-type tree, colored by group."""
+    """A cell-type tree, colored by group, with its unsupported branches dashed. A large one is drawn as a fan."""
     result = choose_result(store, "tree", result)
     run, branches = store.ask("trees").set_index("result").loc[result], store.ask("tree_branches", result=result)
     title = f"{result}: {run['samples']} samples, {'rooted' if run['rooted'] else 'unrooted'}"
