@@ -19,8 +19,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 NEO4J_URIS = os.environ.get("LINEAGRAPH_TEST_NEO4J", "").split()
-# Areas that share a costly graph run in one process.
+# Areas that share a costly graph run in one process. So do the tests on Neo4j, whose server plans each statement once.
 SHARED_GRAPHS = {"genes": "epic", "space": "epic", "report": "demo", "curation": "demo", "manual": "demo"}
+LONG_GROUPS = ("neo4j", "demo", "epic")
 # `make check` leaves out what needs real data, a server, a browser or processes to kill.
 SLOW_FIXTURES = {"data", "neo4j_uri", "browser", "disk", "kill"}
 
@@ -40,10 +41,19 @@ def pytest_collection_modifyitems(items):
         items[:] = [item for item in items if not (_is_on_neo4j(item) and item.get_closest_marker("slow_on_neo4j"))]
     for item in items:
         area = item.path.parent.name
-        group = "epic" if "epic" in item.fixturenames else SHARED_GRAPHS.get(area, f"{area}-{item.path.stem}")
+        used = (name for name in ("epic", "demo") if name in item.fixturenames)
+        group = next(used, "neo4j" if _is_on_neo4j(item) else SHARED_GRAPHS.get(area, f"{area}-{item.path.stem}"))
         item.add_marker(pytest.mark.xdist_group(group))
         if _is_on_neo4j(item) or not SLOW_FIXTURES.isdisjoint(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session):
+    """The long groups are handed out first, so that the short ones can even out the processes' ends."""
+    if hasattr(session.config, "workerinput"):
+        rank = {group: place for place, group in enumerate(LONG_GROUPS)}
+        session.items.sort(key=lambda item: rank.get(item.get_closest_marker("xdist_group").args[0], len(rank)))
 
 
 def _is_on_neo4j(item):

@@ -19,7 +19,7 @@ class Graph:
     def __enter__(self) -> Self: ...
     def __exit__(self, *exception: object) -> None: ...
     def close(self) -> None: ...
-    def add_note(self, text: str, *, embryo: str | None = None, cell: str | None = None, gene: str | None = None, pathway: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Make a remark on an embryo, a cell, a gene or a pathway.'
+    def add_note(self, text: str, *, embryo: str | None = None, cell: str | None = None, gene: str | None = None, pathway: str | None = None, sample: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Make a remark on an embryo, a cell, a gene, a pathway or a sample.'
     def aligned_subtrees(self, embryo: str, root: str = 'P0', other_embryo: str | None = None, other_root: str | None = None) -> pd.DataFrame: 'Two subtrees side by side: of another embryo, another root, or both.'
     def alignments(self, result: str | None = None) -> pd.DataFrame: "Each embryo's fit to the virtual embryo's template, and its pace."
     def alpha_ratios(self, group: str | None = None, result: str | None = None) -> pd.DataFrame: 'For each group and k: k over the size of the smallest clade with k members, wherever the tree is rooted.'
@@ -76,7 +76,7 @@ class Graph:
     def embryo_defects(self, condition: str | None = None, result: str | None = None) -> pd.DataFrame: "Each embryo's distance from its controls, in timing and topology, and where its defect lies."
     def embryo_neighbors(self, embryo: str, cell: str, stage: int | None = None) -> pd.DataFrame: 'The cells that a cell touches in one embryo, inferred or measured.'
     def embryos(self, dataset: str | None = None) -> pd.DataFrame: 'The embryos in the graph.'
-    def exclude(self, embryo: str, cell: str | None = None, *, reason: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Leave an embryo, or the sublineage of one of its cells, out of analyses.'
+    def exclude(self, embryo: str | None = None, cell: str | None = None, *, sample: str | None = None, reason: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Leave an embryo, the sublineage of one of its cells, or a sample out of analyses.'
     def explain_distance(self, embryo: str, other_embryo: str | None = None, root: str = 'P0', other_root: str | None = None, by: Literal['cell', 'sublineage'] = 'cell', controls: Sequence[str] = ()) -> pd.DataFrame: 'The cells or sublineages behind a distance, largest share first, with z-scores against the controls.'
     def export_anndata(self, file: Path | str | None = None, *, table: Literal['lineages', 'expression'] = 'lineages', dataset: str | None = None, force: bool = False) -> anndata.AnnData: 'Cell cycles or expression levels as AnnData. Needs the anndata package.'
     def export_geff(self, folder: Path | str, *, embryo: str | None = None) -> nx.DiGraph[int]: "An embryo's tracks as GEFF, with a node for each nucleus in each frame. Needs the geff package."
@@ -112,7 +112,7 @@ class Graph:
     def load_tss(self, *paths: Union[Path, str, pd.DataFrame, anndata.AnnData], assembly: str, species: str | int | None = None, dataset: str | None = None, replace: bool = False) -> pd.DataFrame: "Load genes with their transcription start sites: GTF, GFF3, BED, refGene, or GREAT's or BioMart's table."
     def nearest_embryos(self, embryo: str, metric: Literal['branch_rms', 'branch_intersection', 'branch_union', 'tree_edit', 'branch_rms_clock_free', 'topology_conflicts'] = 'branch_rms', limit: int = 10, result: str | None = None) -> pd.DataFrame: 'The embryos closest to one, by a distance on the DISTANCE edges.'
     def neighbor_ligands(self, cell: str, dataset: str | None = None, min_level: float | None = None, min_support: float = 0.5, contacts: str | None = None) -> pd.DataFrame: "From a cell to its neighbors, to the ligands that they express, to those ligands' pathways."
-    def notes(self, embryo: str | None = None) -> pd.DataFrame: "Curators' remarks and corrections."
+    def notes(self, embryo: str | None = None, sample: str | None = None) -> pd.DataFrame: "Curators' remarks and corrections."
     def panel(self) -> pd.DataFrame: "The default panel: each pathway's core genes by role, those that the graph lacks, and what the worm lacks."
     def pathway_expression(self, pathway: str, dataset: str | None = None, min_level: float | None = None) -> pd.DataFrame: "Where a pathway is expressed: the cells that have its genes from a level, or a reporter's call."
     def pathway_hubs(self, pathway: str | None = None, result: str | None = None) -> pd.DataFrame: "The genes that link two or more of the panel's pathways in the interaction network."
@@ -146,7 +146,7 @@ class Graph:
     def plot_sublineages(self, *, metric: Literal['branch_intersection', 'branch_union', 'branch_rms', 'clock_ratio'] = 'branch_intersection', dataset: str | None = None, conditions: Sequence[str] = (), result: str | None = None, output: Path | str | None = None, force: bool = False) -> Figure: 'Mean distances between sublineages, a heat map for each condition (Natesan et al., Fig. 5).'
     def plot_tissue(self, tissue: str, *, stages: Sequence[int] = (), embryo: str | None = None, collection: str | None = None, result: str | None = None, output: Path | str | None = None, force: bool = False) -> Figure: "A tissue's movement over time. In an embryo, its cells are those that make it normally."
     def plot_transformations(self, *, conditions: Sequence[str] = (), result: str | None = None, output: Path | str | None = None, force: bool = False) -> Figure: 'The calls as a heat map: by condition, or by embryo if conditions are named (Natesan et al., Fig. 6D).'
-    def plot_tree(self, *, result: str | None = None, output: Path | str | None = None, force: bool = False) -> Figure: 'A cell-type tree, colored by group.'
+    def plot_tree(self, *, result: str | None = None, output: Path | str | None = None, force: bool = False) -> Figure: 'A cell-type tree, colored by group, with its unsupported branches dashed. A large one is drawn as a fan.'
     def position_defects(self, embryo: str | None = None, result: str | None = None) -> pd.DataFrame: 'The cells of perturbed embryos that lie far from their places in the virtual embryo.'
     def pure_clades(self, result: str | None = None) -> pd.DataFrame: "The sizes of each group's two largest clades that hold no other sample, wherever the tree is rooted."
     def query(self, text: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False, timeout: float | None = None) -> pd.DataFrame: 'Run a named query, or any Cypher. If Cypher finds nothing, the names in it that the graph lacks are logged.'
@@ -171,8 +171,8 @@ class Graph:
     def swap(self, embryo: str, cell: str, sister: str | None = None, *, reason: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Exchange the names of a cell and its sister, and of all their descendants, in one embryo.'
     def terminal_cells(self, root: str = 'P0') -> pd.DataFrame: 'The cells that a sublineage ends in at hatching, with their names, tissues and deaths.'
     def transformations(self, result: str | None = None) -> pd.DataFrame: 'The transformations that each condition shows, with their penetrance, the established first.'
-    def tree_branches(self, result: str | None = None) -> pd.DataFrame: "A cell-type tree's branches from the top down, with lengths and quartet support."
-    def tree_newick(self, result: str | None = None) -> str: 'Newick text, with branch lengths, and quartet support as inner labels. Unrooted, its top has three branches.'
+    def tree_branches(self, result: str | None = None) -> pd.DataFrame: "A cell-type tree's branches from the top down, with lengths and support."
+    def tree_newick(self, result: str | None = None) -> str: 'Newick text, with branch lengths, and support as inner labels. Unrooted, its top has three branches.'
     def trees(self) -> pd.DataFrame: 'The stored cell-type trees, newest first.'
     def undo_note(self, *ids: int) -> pd.DataFrame: 'Delete notes by number, and reverse their corrections.'
     def unresolved_genes(self, species: str | int | None = None) -> pd.DataFrame: "The names in a species' loaded files that stand for no one gene, each with the reason."
