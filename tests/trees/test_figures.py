@@ -79,7 +79,7 @@ def test_shortened_names_and_the_looks_of_groups_stay_distinct():
     alike = [f"{'a' * 30}{middle}{'z' * 30}" for middle in "12"]
     assert short_names([*alike, "b" * 61], 10) == [*alike, "bbbbb…bbbb"]
     groups = [f"g{number}" for number in range(70)] + ["g69"]
-    legend = GroupLooks(groups).legend(tree_figure(made_up_branches(4), ""), 600, 8, "center")
+    legend = GroupLooks(groups).legend(tree_figure(made_up_branches(4), ""), 600, 8, "lower left")
     assert len({(line.get_color(), line.get_marker()) for line in legend.legend_handles}) == 61
     assert [text.get_text() for text in legend.texts[-2:]] == ["g69", "10 smaller groups"]
 

@@ -1,5 +1,7 @@
 """The samples of a cell-type tree on their principal components."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -63,7 +65,7 @@ def _drawn_in(scores: Floats) -> Floats:
 def _name_points(axes: Axes, points: Floats, names: list[str], first: list[int]) -> None:
     """Name each point at a corner that is free. One in a crowd stays unnamed, unless it is among the `first`."""
     to_points = 72 / axes.figure.dpi
-    centers, frame = axes.transData.transform(points) * to_points, axes.bbox.extents * to_points
+    centers, frame = axes.transData.transform(points) * to_points, np.array(axes.bbox.extents) * to_points
     taken = np.hstack([centers - 2.5, centers + 2.5])
     for at in dict.fromkeys([*first, *range(len(names))]):
         size = np.array([text_width(names[at], _NAME_SIZE), _NAME_SIZE + 1])
@@ -75,6 +77,10 @@ def _name_points(axes: Axes, points: Floats, names: list[str], first: list[int])
         if crowding[best := crowding.argmin()] == 0 or at in first:
             taken = np.vstack([taken, boxes[best]])
             (x, y), is_left = offsets[best], offsets[best, 0] < 0
-            place = {"xytext": (-4 if is_left else x, y), "ha": "right" if is_left else "left", "va": "bottom"}
+            place: dict[str, Any] = {
+                "xytext": (-4 if is_left else x, y),
+                "ha": "right" if is_left else "left",
+                "va": "bottom",
+            }
             name = axes.annotate(names[at], tuple(points[at]), textcoords="offset points", size=_NAME_SIZE, **place)
             name.set_in_layout(False)

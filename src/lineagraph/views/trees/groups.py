@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import product
+from typing import Literal
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -50,7 +51,9 @@ class GroupLooks:
                 look = {"color": color, "marker": marker, "markersize": size, "markeredgewidth": 0.4}
                 axes.plot(*points[own.to_numpy()].T, linestyle="", markeredgecolor="white", **look)  # type: ignore[arg-type]
 
-    def legend(self, figure: Figure, width: float, size: float, place: str) -> Legend | None:
+    def legend(
+        self, figure: Figure, width: float, size: float, place: Literal["lower left", "outside lower center"]
+    ) -> Legend | None:
         """In as many columns as fit into `width` points."""
         if not self._looks:
             return None

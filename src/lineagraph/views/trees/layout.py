@@ -27,7 +27,7 @@ def lay_out(branches: pd.DataFrame) -> pd.DataFrame:
     is_leaf = nodes["sample"].notna().to_numpy()
     place = {clade: at for at, clade in enumerate(nodes["clade"]) if not is_leaf[at]}
     above = [place.get(parent, 0) for parent in nodes["parent"]]
-    lengths = nodes["length"].astype(float).fillna(0).clip(lower=0).to_numpy()
+    lengths = nodes["length"].astype(float).fillna(0).clip(lower=0).to_numpy(dtype=np.float64)
     drawn = _shortened(above, lengths)
 
     children: list[list[int]] = [[] for _ in above]
@@ -52,7 +52,7 @@ def lay_out(branches: pd.DataFrame) -> pd.DataFrame:
         cut=drawn < lengths,
         leaves=sizes,
         group=pd.Series(groups, dtype=object),
-        percent=[None if np.isnan(each) else f"{100 * rounded_support(each, 2):.0f}" for each in support],
+        percent=support.dropna().map(lambda each: f"{100 * rounded_support(each, 2):.0f}"),
         weak=is_split & ~(support >= FIRM_SUPPORT) & support.notna().any(),
         label=pd.Series(short_names(nodes["sample"][is_leaf].tolist()), np.flatnonzero(is_leaf), object),
         remark=[_remark(description, rogue) for description, rogue in remarks],

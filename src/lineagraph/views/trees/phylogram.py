@@ -48,7 +48,7 @@ class _Fan(_Rows):
 
     def point(self, depth: Any, row: Any) -> Floats:
         reach, angle = _FAN_HOLE * self.radius + self.scale * depth, np.radians(self.degrees(row))
-        return np.stack([reach * np.cos(angle), reach * np.sin(angle)], -1) + np.array([self.width, self.height]) / 2
+        return np.stack([self.width / 2 + reach * np.cos(angle), self.height / 2 + reach * np.sin(angle)], -1)
 
     def degrees(self, row: float) -> float:
         return 87 - row * self.pitch / self.radius * 180 / np.pi
@@ -65,7 +65,8 @@ def tree_figure(branches: pd.DataFrame, title: str) -> StyledFigure:
     widths = np.array([text_width(label, size) + size for label in labels])
     sheet = (_fan if is_fan else _rows)(tips.clip(min=deepest / 100), widths, size)
 
-    figure = StyledFigure(layout="none")
+    figure = StyledFigure()
+    figure.set_layout_engine("none")
     axes = figure.add_axes((0, 0, 1, 1), frame_on=False, xticks=[], yticks=[])
     _draw_branches(axes, sheet, nodes, looks)
     _write_supports(axes, sheet, nodes, size - 1.5)
@@ -78,7 +79,7 @@ def tree_figure(branches: pd.DataFrame, title: str) -> StyledFigure:
         _write(axes, sheet, label, end + 5 / sheet.scale, row, fontsize=size, color=_darker(looks.color(group)))
 
     zoom = max(1, sheet.width / 900)  # what explains a large figure is to be read while all of it is in view
-    height = _draw_heading(axes, sheet, nodes, looks, title, zoom)
+    height = _draw_heading(figure, sheet, nodes, looks, title, zoom)
     _draw_scale(axes, sheet, deepest, zoom)
     axes.set(xlim=(0, sheet.width), ylim=(-30 * zoom, height))
     figure.set_size_inches(sheet.width / 72, (height + 30 * zoom) / 72)
@@ -107,7 +108,7 @@ def _write(axes: Axes, sheet: _Rows, text: str, depth: float, row: float, **look
     """Away from the tree's top, and never upside down."""
     degrees = sheet.degrees(row)
     turned = degrees < -90
-    side = {"rotation": degrees + 180 * turned, "ha": "right" if turned else "left", "va": "center"}
+    side: dict[str, Any] = {"rotation": degrees + 180 * turned, "ha": "right" if turned else "left", "va": "center"}
     x, y = sheet.point(depth, row)
     axes.text(x, y, text, rotation_mode="anchor", **side | look)
 
@@ -134,7 +135,8 @@ def _draw_branches(axes: Axes, sheet: _Rows, nodes: pd.DataFrame, looks: GroupLo
 
 def _write_supports(axes: Axes, sheet: _Rows, nodes: pd.DataFrame, size: float) -> None:
     """Near the middle of a fan there is no room for all, and those of the larger clades come first."""
-    forks, taken = nodes.dropna(subset="percent").sort_values("leaves", ascending=False, kind="stable"), []
+    forks = nodes.dropna(subset="percent").sort_values("leaves", ascending=False, kind="stable")
+    taken: list[Floats] = []
     for fork in forks.to_dict("records"):
         point = sheet.point(fork["x"] + size / sheet.scale, fork["row"])
         if isinstance(sheet, _Fan):
@@ -147,10 +149,11 @@ def _write_supports(axes: Axes, sheet: _Rows, nodes: pd.DataFrame, size: float) 
         _write(axes, sheet, fork["percent"], fork["x"] + 2 / sheet.scale, fork["row"], fontsize=size, **look)
 
 
-def _draw_heading(axes: Axes, sheet: _Rows, nodes: pd.DataFrame, looks: GroupLooks, title: str, zoom: float) -> float:
+def _draw_heading(
+    figure: StyledFigure, sheet: _Rows, nodes: pd.DataFrame, looks: GroupLooks, title: str, zoom: float
+) -> float:
     """The legends and the title, from the tree upward. Gives the height that they reach."""
-    figure, size, room = axes.get_figure(root=True), 8 * zoom, sheet.width - 2 * _MARGIN
-    assert figure is not None
+    (axes,), size, room = figure.axes, 8 * zoom, sheet.width - 2 * _MARGIN
     legends = [looks.legend(figure, room, size, "lower left")]
     notes = explanations(nodes)
     if nodes["percent"].notna().any():
