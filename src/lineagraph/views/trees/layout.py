@@ -9,7 +9,7 @@ import pandas as pd
 from lineagraph.model.arrays import Floats
 from lineagraph.model.trees import FIRM_SUPPORT, rounded_support
 
-_NAME_LETTERS, _DESCRIPTION_LETTERS = 44, 40
+_NAME_LETTERS, _DESCRIPTION_LETTERS = 44, 64
 _TOO_LONG = 2  # times the depth of the rest of the tree
 _NO_DEPTH = 1e-4  # identical samples are this close, and give no scale to draw by
 
@@ -27,7 +27,7 @@ def lay_out(branches: pd.DataFrame) -> pd.DataFrame:
     is_leaf = nodes["sample"].notna().to_numpy()
     place = {clade: at for at, clade in enumerate(nodes["clade"]) if not is_leaf[at]}
     above = [place.get(parent, 0) for parent in nodes["parent"]]
-    lengths = nodes["length"].astype(float).fillna(0).clip(lower=0).to_numpy(dtype=np.float64)
+    lengths = np.array(nodes["length"].astype(float).fillna(0).clip(lower=0), dtype=np.float64)
     drawn = _shortened(above, lengths)
 
     children: list[list[int]] = [[] for _ in above]
@@ -80,7 +80,7 @@ def short_names(names: Sequence[str], letters: int = _NAME_LETTERS) -> list[str]
 
 def _remark(description: object, rogue: object) -> str:
     text = "" if pd.isna([description])[0] else " ".join(str(description).split())
-    text = text if len(text) <= _DESCRIPTION_LETTERS else text[: _DESCRIPTION_LETTERS - 1] + "…"
+    [text] = short_names([text], _DESCRIPTION_LETTERS)
     return f"{text} (rogue)".strip() if rogue is True else text
 
 
