@@ -30,6 +30,7 @@ COOKBOOK = json.loads((STORED / "cookbook.json").read_text(), parse_float=lambda
 # Format 1's own bookkeeping, which format 2 keeps in another form.
 REWRITTEN = {"format", "revision", "loaded_properties", "sheet_columns", "stale", "inputs", "parameters"}
 REWRITTEN |= {"wrote", "edge_count"}
+RENAMED = {("SPLITS_INTO", "support"): "quartet_share"}
 ADDITIONS = {
     "(:Cell:Doubted {verdict: 'late'})-[:SEEN_IN {on: date('2020-02-03')}]->(:Book)": 1,
     "()-[:IN_PATHWAY {pmid: 1}]->()": 1,
@@ -64,9 +65,9 @@ def assert_whole(graph, backup):
     name = [str(node.get("key") or node.get("id") or node.get("name")) for _, node in nodes]
     stored = [(":".join(sorted(labels)), name[at], kept(node)) for at, (labels, node) in enumerate(nodes)]
     for batch in (batch for batch in batches if batch.kind == "edges"):
-        stored += [
-            (batch.names[0], f"{name[row[-2]]} {name[row[-1]]}", kept(batch.properties(row))) for row in batch.rows
-        ]
+        for row in batch.rows:
+            edge = {RENAMED.get((batch.names[0], key), key): v for key, v in kept(batch.properties(row)).items()}
+            stored.append((batch.names[0], f"{name[row[-2]]} {name[row[-1]]}", edge))
     now, key = {}, "toString(coalesce({0}.key, {0}.id, {0}.name))"
     for labels, id, node in graph.query(f"MATCH (n) RETURN labels(n), {key.format('n')}, properties(n)").to_numpy():
         now.setdefault((":".join(sorted(labels)), id), []).append(node)
@@ -77,6 +78,7 @@ def assert_whole(graph, backup):
     assert [each for each in stored if not any(each[2].items() <= x.items() for x in now.get(each[:2], ()))] == []
     grown = Counter({key: len(found) for key, found in now.items()}) - Counter(each[:2] for each in stored)
     assert {kind for kind, _ in grown} <= {"MEASURED", "Annotation", "LOADED_FROM"}
+    assert not count(graph, "()-[s:SPLITS_INTO]->() WHERE s.support IS NOT NULL")
     assert not graph.check()["violations"].any()
     assert set(graph.runs()["reason"]) - {NEW_METHOD} == {UNRECORDED}
 
@@ -103,7 +105,8 @@ def curated(request, tmp_path):
 
 def assert_cookbook_answers(graph, *but):
     for entry in (entry for entry in COOKBOOK if not any(words in entry["question"] for words in but)):
-        assert json.loads(render(graph.query(entry["cypher"]), "json")) == entry["rows"], entry["question"]
+        cypher = entry["cypher"].replace("above.support", "above.quartet_share")
+        assert json.loads(render(graph.query(cypher), "json")) == entry["rows"], entry["question"]
 
 
 def test_a_curated_graph_opens_whole_and_stays_so_when_refreshed_and_reloaded(curated, tmp_path):

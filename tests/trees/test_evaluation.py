@@ -50,9 +50,8 @@ def test_distances_count_the_splits_and_quartets_that_differ(rng):
         for sides in (first, second)
     ]
     assert robinson_foulds(first, second) == len(shown[0] ^ shown[1])
-    if (second.sum(axis=1) == 1).sum() == 8:
-        differing = sum(twins.topology(first, q) != twins.topology(second, q) for q in twins.all_quartets(8))
-        assert quartet_distance(first, second) == differing
+    shapes = [(twins.topology(first, q), twins.topology(second, q)) for q in twins.all_quartets(8)]
+    assert quartet_distance(first, second) == sum(one != other or one is None for one, other in shapes)
 
 
 def test_principal_components_agree_with_scikit_learn():

@@ -177,7 +177,7 @@ def test_replicates_are_leaves_or_picked_and_marks_join_over_shared_samples(grap
         write_bed(tmp_path / f"{name}_H3K9ac_rep1.bed", [*own, 20])
         if name != "e":
             write_bed(tmp_path / f"{name}_H3K9me3_rep1.bed", own)
-    write_bed(tmp_path / "a_H3K9ac_rep2.bed", [1, 2, 3, 21])
+    write_bed(tmp_path / "a_H3K9ac_rep2.bed", [1, 2, 3, 20, 21])
     graph.load_peaks(tmp_path, assembly="replicated", group="all")
     assert sorted(graph.analyze_tree("H3K9ac")["sample"]) == ["a(1)", "a(2)", "b", "c", "d", "e"]
     assert count(graph, "(:Clade {result: 'H3K9ac mlqa'})-[:SPLITS_INTO]->(:PeakSet)") == 2
@@ -278,18 +278,39 @@ def test_a_refusal_names_its_cause_and_writes_nothing(graph, tmp_path, monkeypat
     assert snapshot(graph) == before
 
 
-def test_samples_too_many_for_quartets_are_refused_and_neighbor_joining_takes_them(graph, tmp_path, monkeypatch, said):
+def test_many_samples_are_refused_all_quartets_and_taken_without(graph, tmp_path, monkeypatch, said):
     rows = {f"s{number}": f"{number:09b}" for number in range(301)}
     graph.load_matrix(write_fasta(tmp_path / "many.fa", rows), collection="many")
     monkeypatch.setattr(memory, "installed_bytes", lambda: 10**9)
-    with pytest.raises(UsageError, match=r"301 samples needs 2\.0 GB .* --method nj"):
+    for option in ("all_quartets", "as_published"):
+        with pytest.raises(UsageError, match=r"301 samples needs 2\.0 GB .* leave out --all-quartets"):
+            graph.analyze_tree(**{option: True})
+    monkeypatch.setattr("lineagraph.workflows.trees.tree.LIKELIHOOD_SAMPLES", 300)
+    with pytest.raises(UsageError, match=r"limit of 300 .* --method nj"):
         graph.analyze_tree()
+    monkeypatch.setattr("lineagraph.analytics.trees.inference.JUDGED_SAMPLES", 300)
     leaves = graph.analyze_tree(method="nj")
     assert set(leaves["sample"]) == set(rows) and leaves["satisfied"].isna().all()
-    assert "no quartet support" in said.text and "(rogue) samples" not in said.text
+    assert "gets no support" in said.text and "(rogue) samples" not in said.text
     assert len(twins.read_newick(graph.tree_newick()).leaf_nodes()) == 301
     apart = graph.compare_trees("many nj", "many nj").iloc[0]
-    assert apart["robinson_foulds"] == 0 and np.isnan(apart["quartet_distance"])
+    assert (apart["robinson_foulds"], apart["quartet_distance"]) == (0, 0)
+
+
+def test_unrelated_samples_get_no_firm_branch_and_a_stored_warning(graph, tmp_path, said):
+    states = np.random.default_rng(0).integers(2, size=(6, 400))
+    rows = {f"s{number}": "".join(map(str, row)) for number, row in enumerate(states)}
+    graph.load_matrix(write_fasta(tmp_path / "noise.fa", rows), collection="noise")
+    graph.analyze_tree("noise")
+    inner = graph.tree_branches("noise mlqa").dropna(subset="clade")
+    assert inner["support"].max() < 0.95 <= inner["quartet_share"].max()
+    labels = [float(node.label) for node in twins.read_newick(graph.tree_newick("noise mlqa")) if node.label]
+    assert sorted(labels) == pytest.approx(sorted(inner["support"]))
+    assert graph.trees().set_index("result").loc["noise mlqa", "firm_branches"] == 0
+    assert "holds no tree" in graph.query("MATCH (r:Run {result: 'noise mlqa'}) RETURN r.warnings").iloc[0, 0][0]
+    said.clear()
+    graph.analyze_tree("H3K4me3")
+    assert "no tree" not in said.text
 
 
 def test_removing_peaks_leaves_the_graph_as_it_was_before_their_load(graph, tmp_path):

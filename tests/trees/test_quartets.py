@@ -18,7 +18,7 @@ from lineagraph.analytics.trees.quartets import (
     FULL_WEIGHT,
     Quartets,
     agreement,
-    branch_support,
+    branch_shares,
     closest_quartets,
     likeliest_quartets,
     quartet_blocks,
@@ -176,7 +176,7 @@ def test_support_and_agreement_count_decided_quartets():
     own = own_quartets(tree)
     # 0123 is wrong and 0134 undecided. The branches 01|234 and 012|34 have 0123 and 0124, and 0234 and 1234.
     quartets = Quartets(5, np.array([1, 0, 0, 0, 0], dtype=np.uint8), np.array([9, 1, 0, 1, 1], dtype=np.uint8))
-    np.testing.assert_array_equal(branch_support(quartets, tree), [np.nan, np.nan, 0.5, np.nan, 1, np.nan, np.nan])
+    np.testing.assert_array_equal(branch_shares(quartets, tree), [np.nan, np.nan, 0.5, np.nan, 1, np.nan, np.nan])
     np.testing.assert_array_equal(agreement(quartets, own), [[2, 2, 3, 2, 3], [3, 3, 4, 3, 3]])
 
 

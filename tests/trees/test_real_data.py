@@ -31,9 +31,12 @@ def matrix(data, name):
     return read_matrix(next((data / "quartets").glob(f"{name}.phy*")))
 
 
+def true_splits(data, name):
+    return splits(twins.newick_sides((data / "quartets" / f"{name}.true.nwk").read_text(), matrix(data, name).samples))
+
+
 def missed_splits(data, name, tree):
-    true = twins.newick_sides((data / "quartets" / f"{name}.true.nwk").read_text(), matrix(data, name).samples)
-    return len(splits(true) - splits(tree.sides))
+    return len(true_splits(data, name) - splits(tree.sides))
 
 
 def place(a, b, c, d):
@@ -93,9 +96,18 @@ def test_qfm_satisfies_as_many_hard_quartets_as_its_best_peers(data):
     assert agreeing.sum() // 4 >= 60_101
 
 
-@pytest.mark.parametrize(("name", "allowed"), [("easy37", 0), ("hard37", 5)])
-def test_mlqa_misses_few_true_splits(data, name, allowed):
-    assert missed_splits(data, name, infer_tree(matrix(data, name).states).tree) <= allowed
+@pytest.mark.parametrize(("name", "allowed", "firm"), [("easy37", 0, 30), ("hard37", 5, 15)])
+def test_mlqa_misses_few_true_splits_and_is_sure_only_of_true_ones(data, name, allowed, firm):
+    found = infer_tree(matrix(data, name).states)
+    assert missed_splits(data, name, found.tree) <= allowed
+    sure = splits(found.tree.sides[found.support >= 0.95])
+    assert len(sure) >= firm and sure <= true_splits(data, name)
+
+
+@pytest.mark.parametrize("threshold", [0, 0.5, 1, 2])
+def test_six_random_profiles_get_no_firm_branch(data, threshold):
+    states = read_matrix(data.parent / "faults" / "trees" / "random6.csv", threshold=threshold).states
+    assert max(np.nanmax(infer_tree(states, method).support) for method in ("mlqa", "iqa", "ml", "nj")) < 0.95
 
 
 @pytest.fixture(scope="module")

@@ -94,3 +94,26 @@ def bipartition_score(quartets, side):
             one, other = SISTERS[chosen][0]
             score += int(weight) if side[members[one]] == side[members[other]] else -int(weight)
     return score
+
+
+def bionj_splits(distances):
+    """The sides without leaf 0 of the BIONJ tree's branches that have a length."""
+    nodes = [frozenset([leaf]) for leaf in range(len(distances))]
+    everyone, found = frozenset().union(*nodes), set()
+    far = {(a, b): distances[i, j] for i, a in enumerate(nodes) for j, b in enumerate(nodes)}
+    unsure = dict(far)
+    while len(nodes) > 2:
+        mean = {a: sum(far[a, b] for b in nodes) / (len(nodes) - 2) for a in nodes}
+        a, b = min(itertools.combinations(nodes, 2), key=lambda pair: far[pair] - mean[pair[0]] - mean[pair[1]])
+        to_a, to_b = (far[a, b] + mean[a] - mean[b]) / 2, (far[a, b] + mean[b] - mean[a]) / 2
+        found |= {node for node, length in ((a, to_a), (b, to_b)) if length > 1e-9}
+        nodes = [node for node in nodes if node not in (a, b)]
+        w = np.clip(0.5 + sum(unsure[b, c] - unsure[a, c] for c in nodes) / (2 * len(nodes) * unsure[a, b]), 0, 1)
+        for c in nodes:
+            far[a | b, c] = far[c, a | b] = w * (far[a, c] - to_a) + (1 - w) * (far[b, c] - to_b)
+            merged = w * unsure[a, c] + (1 - w) * unsure[b, c] - w * (1 - w) * unsure[a, b]
+            unsure[a | b, c] = unsure[c, a | b] = merged
+        far[a | b, a | b] = unsure[a | b, a | b] = 0
+        nodes.append(a | b)
+    found |= {nodes[0]} if far[nodes[0], nodes[1]] > 1e-9 else set()
+    return {everyone - side if 0 in side else side for side in found}

@@ -15,7 +15,9 @@ TreeMethod = Literal["mlqa", "iqa", "ml", "nj"]
 SampleAxis = Literal["rows", "columns"]
 
 LIKELIHOOD_SAMPLES = 1000  # a column's likelihood over more leaves would leave the range of a float
-JUDGED_SAMPLES = 300  # neighbor joining needs quartets only to judge its tree, and goes without them above this
+EVERY_QUARTET_SAMPLES = 80  # 1.6 million quartets; more samples are joined in pieces
+JUDGED_SAMPLES = 2000  # the bootstrap would take hours for a neighbor-joining tree of many more
+FIRM_SUPPORT = 0.95
 MATRIX_SAMPLES = 10_000
 PEAKS_PER_FILE = 1_000_000
 POSITION = 2**32
@@ -24,8 +26,8 @@ GROUP_HEADERS = ("group", "fate", "tissue")
 FIRM_SUPPORT = 0.95
 
 
-def uses_quartets(method: TreeMethod, samples: int) -> bool:
-    return method != "nj" or samples <= JUDGED_SAMPLES
+def takes_all_quartets(method: TreeMethod, samples: int, as_published: bool, asked: bool) -> bool:
+    return asked or samples <= EVERY_QUARTET_SAMPLES or (as_published and method != "nj")
 
 
 def rounded_support(support: float, decimals: int) -> float:

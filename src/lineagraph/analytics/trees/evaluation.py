@@ -4,10 +4,12 @@ A tree is given as its `sides`: branches by leaves, true on one side of each bra
 branch, so nothing here depends on where a tree is rooted.
 """
 
+from itertools import combinations
+from math import comb
+
 import numpy as np
 
-from lineagraph.analytics.trees.tree import steps_between
-from lineagraph.model.arrays import Floats, Mask
+from lineagraph.model.arrays import Floats, Ints, Mask
 
 _ROGUE_DEVIATIONS, _ROGUE_EXCESS = 3.0, 0.05
 
@@ -18,11 +20,14 @@ def clades(sides: Mask) -> Mask:
     return both[np.argsort(both.sum(axis=1), kind="stable")]
 
 
+def split_keys(sides: Mask) -> list[bytes]:
+    return [side.tobytes() for side in np.packbits(sides ^ sides[:, :1], axis=1)]
+
+
 def splits(sides: Mask) -> frozenset[bytes]:
     """The splits with two leaves or more on each side, in a form that compares equal between trees."""
     sizes = sides.sum(axis=1)
-    inner = sides[(sizes > 1) & (sizes < sides.shape[1] - 1)]
-    return frozenset(side.tobytes() for side in inner ^ inner[:, :1])
+    return frozenset(split_keys(sides[(sizes > 1) & (sizes < sides.shape[1] - 1)]))
 
 
 def pure_clades(sides: Mask, group: Mask) -> list[int]:
@@ -41,11 +46,29 @@ def robinson_foulds(sides: Mask, other: Mask) -> int:
 
 
 def quartet_distance(sides: Mask, other: Mask) -> int:
-    """The number of quartets that two trees resolve differently, or that only one of them resolves."""
-    from lineagraph.analytics.trees.quartets import agreement, closest_quartets
+    """The number of quartets that two trees do not resolve alike, in time that grows with the square of the leaves.
 
-    first, second = closest_quartets(steps_between(sides)), closest_quartets(steps_between(other))
-    return int(np.count_nonzero(first.weights | second.weights) - agreement(first, second)[0].sum() // 4)
+    A tree that shows ab|cd has one more branch between ab and cd than it has nodes with each pair behind a branch.
+    """
+    (first, first_pairs), (second, second_pairs) = _parted(sides), _parted(other)
+    shared = (first.astype(np.float32) @ second.T.astype(np.float32)).astype(np.int64)
+    twos, (x, y, signs) = shared * (shared - 1) // 2, second_pairs.T
+    alike = sum(sign * int((twos[a, x] * twos[b, y] + twos[a, y] * twos[b, x]) @ signs) for a, b, sign in first_pairs)
+    return comb(sides.shape[1], 4) - int(alike)
+
+
+def _parted(sides: Mask) -> tuple[Mask, Ints]:
+    """The clades, and pairs of them: the two sides of each branch with 1, and two subtrees at one node with -1."""
+    below = np.unique(sides ^ sides[:, :1], axis=0)
+    below = below[np.argsort(below.sum(axis=1), kind="stable")]
+    below = below[below.sum(axis=1) > 1]  # a single leaf holds no pair
+    pairs, tops = [], np.full(sides.shape[1], -1)
+    for number, clade in enumerate(below):
+        meeting = [*np.unique(tops[clade & (tops >= 0)]).tolist(), len(below) + number]
+        pairs += [(number, len(below) + number, 1), *((*pair, -1) for pair in combinations(meeting, 2))]
+        tops[clade] = number
+    pairs += [(*pair, -1) for pair in combinations(np.unique(tops[tops >= 0]).tolist(), 2)]
+    return np.vstack([below, ~below]), np.array(pairs, dtype=np.int64).reshape(-1, 3)
 
 
 def rogues(satisfied: Floats) -> Mask:

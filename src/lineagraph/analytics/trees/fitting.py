@@ -11,6 +11,7 @@ import numpy as np
 
 from lineagraph.analytics.kernels import Spread
 from lineagraph.analytics.trees.pruning import LEAF_SCALE, Columns, Program
+from lineagraph.analytics.trees.steps import bfgs, bounded_step
 from lineagraph.analytics.trees.substitution import (
     MAX_LENGTH,
     MAX_SPREAD,
@@ -40,7 +41,10 @@ class Fit:
 
 @dataclass(frozen=True)
 class _Slope:
-    """A fit, and its derivatives by the branch lengths, the spread of the rates, and the share of 1s."""
+    """A fit, and its derivatives by the branch lengths, the spread of the rates, and the share of 1s.
+
+    `information` is a matrix, or only its diagonal.
+    """
 
     fit: Fit
     gradient: Floats
@@ -55,44 +59,46 @@ class Likelihood:
     conditioned: bool
     spread: Spread = map
 
-    def maximize(self, tree: Tree, model: Model, *, rival: float = -np.inf) -> Fit:
+    def maximize(self, tree: Tree, model: Model, *, rival: float = -np.inf, rough: bool = False) -> Fit:
         """Quasi-Newton steps from `tree` and `model`, given up once the log-likelihood `rival` is out of reach.
 
         The curvature starts as the sum of the columns' squared gradients (Berndt, Hall, Hall and Hausman 1974).
         Near the maximum it gets BFGS updates, since that sum is only right if the model is.
+        A `rough` fit stops while each branch could still gain a hundredth.
         """
         edges = len(tree.edges)
+        enough = edges / 100 if rough else _TOLERANCE * max(1, edges / 100) ** 2
         shares = (MIN_SHARE, 1 - MIN_SHARE) if self.conditioned else (model.share, model.share)
         low = np.array([*[MIN_LENGTH] * edges, MIN_SPREAD, shares[0]])
         high = np.array([*[MAX_LENGTH] * edges, MAX_SPREAD, shares[1]])
 
-        def slope_at(point: Floats) -> _Slope:
-            return self._slope(tree.with_lengths(point[:edges]), Model(float(point[-1]), float(alpha_of(point[-2]))))
+        def slope_at(point: Floats, informed: bool) -> _Slope:
+            model = Model(float(point[-1]), float(alpha_of(point[-2])))
+            return self._slope(tree.with_lengths(point[:edges]), model, informed)
 
         point = np.array([*tree.lengths, spread_of(model.alpha), model.share]).clip(low, high)
-        here = slope_at(point)
+        here = slope_at(point, True)
         curvature = here.information
         for _ in range(_ITERATIONS):
             # No parameter more than triples, and the share of 1s keeps away from its ends.
             floor, ceiling = np.maximum(low, 0), np.minimum(high, 3 * point + 0.05)
             floor[-1], ceiling[-1] = max(low[-1], point[-1] / 2), min(high[-1], (1 + point[-1]) / 2, 2 * point[-1])
-            step = _bounded_step(here.gradient, curvature, floor - point, ceiling - point)
-            gain = step @ here.gradient - step @ curvature @ step / 2
-            if gain < _TOLERANCE or here.fit.log_likelihood + 4 * gain + 1 < rival:
+            step, gain = bounded_step(here.gradient, curvature, floor - point, ceiling - point)
+            if gain < enough or here.fit.log_likelihood + 4 * gain + 1 < rival:
                 break
             for _ in range(_HALVINGS):
-                there = slope_at((point + step).clip(low, high))
+                there = slope_at((point + step).clip(low, high), gain > edges)
                 if there.fit.log_likelihood > here.fit.log_likelihood:
                     break
                 step = step / 3
             else:
                 break
-            far = there.fit.log_likelihood - here.fit.log_likelihood > edges
-            curvature = _bfgs(there.information if far else curvature, step, here.gradient - there.gradient)
+            curvature = there.information if gain > edges else _rescaled(curvature, here, there)
+            curvature = bfgs(curvature, step, here.gradient - there.gradient)
             point, here = (point + step).clip(low, high), there
         return here.fit
 
-    def _slope(self, tree: Tree, model: Model) -> _Slope:
+    def _slope(self, tree: Tree, model: Model, informed: bool) -> _Slope:
         program, total = _derivatives(tree, model), self.columns.counts.sum()
         offset, log_likelihood = np.zeros(program.rows - 1), -total * tree.leaves * np.log(LEAF_SCALE)
         if self.conditioned:
@@ -100,11 +106,21 @@ class Likelihood:
             observable = max(1 - empty[0], 1e-12)
             offset, log_likelihood = empty[1:] / observable, log_likelihood - total * np.log(observable)
             model = replace(model, unseen=float(total * empty[0] / observable))
-        parts = self.spread(partial(_sum_columns, program, offset), self.columns.chunks(_CHUNK))
+        parts = self.spread(partial(_sum_columns, program, offset, informed), self.columns.chunks(_CHUNK))
         value, gradient, information = next(parts)
         for part in parts:
             value, gradient, information = value + part[0], gradient + part[1], information + part[2]
+        if informed:  # with few columns for its parameters, the matrix's correlations are mostly noise
+            noise = min(1.0, len(gradient) / len(self.columns.counts)) ** 2
+            information = (1 - noise) * information + noise * np.diag(np.diag(information))
         return _Slope(Fit(tree, model, float(log_likelihood + value)), gradient, information)
+
+
+def _rescaled(curvature: Floats, here: _Slope, there: _Slope) -> Floats:
+    """A short branch's curvature falls steeply as it grows, while the branches' correlations hardly change."""
+    before, after = (np.diag(s.information) if s.information.ndim == 2 else s.information for s in (here, there))
+    scale = np.sqrt((after + 1e-12) / (before + 1e-12))
+    return np.asarray(curvature * scale * scale[:, None])
 
 
 def _derivatives(tree: Tree, model: Model) -> Program:
@@ -118,7 +134,7 @@ def _derivatives(tree: Tree, model: Model) -> Program:
         upper, lower, length = program.facing[parent, child], program.facing[child, parent], tree.lengths[edge]
         decay = program.decay(length)
         by_length = -program.rates * decay / model.saturation
-        program.read(1 + edge, upper, lower, gaps=by_length)
+        program.read_slope(1 + edge, upper, (lower, length))
         program.read(spread_row, upper, lower, gaps=-length * rate_slopes * decay / model.saturation)
         program.read(share_row, upper, lower, gaps=-length * saturation_slope * by_length, mixed=1 - decay)
         if parent == 0:
@@ -127,42 +143,12 @@ def _derivatives(tree: Tree, model: Model) -> Program:
     return program
 
 
-def _sum_columns(program: Program, offset: Floats, columns: Columns) -> tuple[float, Floats, Floats]:
+def _sum_columns(program: Program, offset: Floats, informed: bool, columns: Columns) -> tuple[float, Floats, Floats]:
     output, weights = program.run(columns), np.sqrt(columns.counts)
     likelihoods, scores = np.maximum(output[0], TINY), output[1:]
     with np.errstate(over="ignore", invalid="ignore"):  # at a trial point that will be rejected
         scores /= likelihoods
         scores += offset[:, None]
         scores *= weights
-        return float(np.log(likelihoods) @ columns.counts), scores @ weights, scores @ scores.T
-
-
-def _bounded_step(gradient: Floats, curvature: Floats, low: Floats, high: Floats) -> Floats:
-    """The step between `low` and `high` that maximizes the quadratic model, by an active set."""
-    scale = np.sqrt(np.diag(curvature)) + 1e-9
-    matrix = curvature / np.outer(scale, scale) + 1e-9 * np.eye(len(scale))
-    pull, low, high = gradient / scale, low * scale, high * scale
-    step = np.zeros(len(scale))
-    held = ((low >= 0) & (pull <= 0)) | ((high <= 0) & (pull >= 0))
-    for _ in range(2 * len(scale)):
-        move = np.zeros(len(scale))
-        move[~held] = np.linalg.solve(matrix[np.ix_(~held, ~held)], (pull - matrix @ step)[~held])
-        room = np.divide(np.where(move > 0, high, low) - step, move, out=np.full(len(move), np.inf), where=move != 0)
-        step += min(room.min(), 1) * move
-        if room.min() >= 1:
-            break
-        held |= room <= room.min()
-    return np.asarray(step / scale)
-
-
-def _bfgs(curvature: Floats, step: Floats, change: Floats) -> Floats:
-    """The BFGS update, damped so that the curvature stays positive (Powell 1978)."""
-    expected = curvature @ step
-    bend = step @ expected
-    if bend <= 0:
-        return curvature
-    if step @ change < 0.2 * bend:
-        change = expected + (change - expected) * 0.8 * bend / (bend - step @ change)
-    updated = curvature + np.outer(change, change) / (step @ change) - np.outer(expected, expected) / bend
-    # With fewer distinct columns than parameters, rounding can spoil even that.
-    return np.asarray(updated if np.diag(updated).min() >= 0 else curvature)
+        information = scores @ scores.T if informed else np.vecdot(scores, scores)
+        return float(np.log(likelihoods) @ columns.counts), scores @ weights, information

@@ -1,39 +1,70 @@
-"""From a binary matrix to a tree with branch lengths and quartet support, by any of the four methods."""
+"""From a binary matrix to a tree with branch lengths and support, by any of the four methods."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from lineagraph.analytics.kernels import Spread
+from lineagraph.analytics.trees.bits import pack, shared_by_pairs
 from lineagraph.analytics.trees.fitting import Fit, Likelihood
-from lineagraph.analytics.trees.joining import hamming_distances, neighbor_joining
+from lineagraph.analytics.trees.joining import correlation_distances, hamming_distances, neighbor_joining
+from lineagraph.analytics.trees.pieces import rebuild_in_pieces
 from lineagraph.analytics.trees.pruning import Columns
 from lineagraph.analytics.trees.qfm import amalgamate
 from lineagraph.analytics.trees.quartets import (
+    Judge,
     Quartets,
     agreement,
-    branch_support,
+    branch_shares,
     closest_quartets,
+    four_point_verdicts,
     likeliest_quartets,
+    likelihood_judge,
 )
-from lineagraph.analytics.trees.search import likeliest_tree, settle_branches
-from lineagraph.analytics.trees.substitution import MIN_SHARE, Model
-from lineagraph.analytics.trees.tree import Tree, least_squares_lengths, steps_between
+from lineagraph.analytics.trees.sampling import sampled_agreement, sampled_shares
+from lineagraph.analytics.trees.search import likeliest_tree
+from lineagraph.analytics.trees.starts import first_fit, model_of_some, with_rough_lengths
+from lineagraph.analytics.trees.substitution import Model
+from lineagraph.analytics.trees.support import bootstrap_support
+from lineagraph.analytics.trees.swaps import settle_branches
+from lineagraph.analytics.trees.tree import Tree, steps_between
 from lineagraph.model.arrays import Floats, Ints, Mask
-from lineagraph.model.trees import TreeMethod, uses_quartets
+from lineagraph.model.trees import JUDGED_SAMPLES, TreeMethod, takes_all_quartets
 
-_FIRM_SUPPORT = 0.95
+_FIRM_SHARE = 0.95
 
 
 @dataclass(frozen=True)
 class Inference:
-    """`support` is by branch, and `leaf_satisfied` by leaf; NaN without quartets. Neighbor joining has no `fit`."""
+    """`support` and `quartet_share` are by branch, and `leaf_satisfied` by leaf. Neighbor joining has no `fit`."""
 
     tree: Tree
     support: Floats
+    quartet_share: Floats
     satisfied: float
     leaf_satisfied: Floats
     fit: Fit | None
+
+
+@dataclass(frozen=True)
+class _Jury:
+    """How all quartets, or a sample of them, bear on any tree."""
+
+    shares: Callable[[Tree], Floats]
+    agreement: Callable[[Tree], tuple[Ints, Ints]]
+
+    @classmethod
+    def of_all(cls, quartets: Quartets) -> "_Jury":
+        def agree(tree: Tree) -> tuple[Ints, Ints]:
+            return agreement(quartets, closest_quartets(steps_between(tree.sides)))
+
+        return cls(partial(branch_shares, quartets), agree)
+
+    @classmethod
+    def of_sample(cls, judge: Judge, spread: Spread) -> "_Jury":
+        return cls(partial(sampled_shares, judge, spread=spread), partial(sampled_agreement, judge, spread=spread))
 
 
 def infer_tree(
@@ -41,57 +72,62 @@ def infer_tree(
     method: TreeMethod = "mlqa",
     *,
     as_published: bool = False,
+    all_quartets: bool = False,
     threads: Spread = map,
     blocks: Spread = map,
 ) -> Inference:
     """The tree of four rows or more, not all alike. `blocks` spreads the quartets, and `threads` the rest.
 
     Unless `as_published`, all-zero columns count as unobservable, quartets are weighted by their certainty, and
-    the whole matrix's likelihood decides the branches on which the quartets are divided.
+    the whole matrix's likelihood decides the branches on which the quartets are divided. Many rows are joined in
+    pieces, unless `all_quartets`.
     """
     # Ties are broken by position, so the rows are first put in an order that depends only on their content.
     order = np.array(sorted(range(len(states)), key=lambda row: np.packbits(states[row]).tobytes()))
-    states = states[order] if as_published else states.compress(states.any(axis=0), axis=1)[order]
-    differing = hamming_distances(states)
+    seen = states.compress(states.any(axis=0), axis=1)[order]
+    states = states[order] if as_published else seen
+    all_quartets = takes_all_quartets(method, len(states), as_published, all_quartets)
     if method == "nj":
-        judges = closest_quartets(differing) if uses_quartets(method, len(states)) else None
-        return _describe(neighbor_joining(differing), judges, None, order)
+        fit, tree = None, neighbor_joining(differing := hamming_distances(states))
+        if len(states) > JUDGED_SAMPLES:
+            blank = np.full(len(tree.edges), np.nan)
+            return Inference(tree.renumbered(order), blank, blank, np.nan, blank[: len(states)], None)
+        sample = _Jury.of_sample(partial(four_point_verdicts, differing), threads)
+        jury = _Jury.of_all(closest_quartets(differing)) if all_quartets else sample
+    else:
+        likelihood = Likelihood(Columns.of(states), not as_published, threads)
+        fit, jury = (_from_all_quartets if all_quartets else _from_pieces)(states, likelihood, method, blocks)
+        if method == "ml":
+            fit = likeliest_tree(likelihood, settle_branches(likelihood, fit, fit.tree.inner))
+        elif not as_published:
+            fit = settle_branches(likelihood, fit, fit.tree.inner & ~(jury.shares(fit.tree) >= _FIRM_SHARE))
+        tree = fit.tree
 
-    likelihood = Likelihood(Columns.of(states), not as_published, threads)
-    first = fit_model(states, likelihood, differing)
-    quartets = likeliest_quartets(
-        states, first.model, induced=method == "iqa", weighted=not as_published, spread=blocks
-    )
-    seen = states.shape[1] / (states.shape[1] + first.model.unseen)
-    fit = likelihood.maximize(_with_rough_lengths(amalgamate(quartets), first.model, differing * seen), first.model)
-    if method == "ml":
-        fit = likeliest_tree(likelihood, max(first, fit, key=lambda start: start.log_likelihood))
-    elif not as_published:
-        support = np.nan_to_num(branch_support(quartets, fit.tree))
-        inner = np.array([fit.tree.is_inner(edge) for edge in range(len(support))])
-        fit = settle_branches(likelihood, fit, inner & (support < _FIRM_SUPPORT))
-    return _describe(fit.tree, quartets, fit, order)
-
-
-def fit_model(states: Mask, likelihood: Likelihood, differing: Floats) -> Fit:
-    """The model of the whole matrix, fitted on a neighbor-joining tree."""
-    guess = Model(float(np.clip(states.mean(), MIN_SHARE, 1 - MIN_SHARE)), alpha=2.0)
-    tree = neighbor_joining(guess.distances(differing))
-    return likelihood.maximize(_with_rough_lengths(tree, guess, differing), guess)
-
-
-def _with_rough_lengths(tree: Tree, model: Model, differing: Floats) -> Tree:
-    lengths = least_squares_lengths(tree, model.distances(differing))
-    # A branch of length 0 would make some columns almost impossible, and Newton steps recover slowly from that.
-    return tree.with_lengths(np.maximum(lengths, 0.02 * lengths.mean()))
-
-
-def _describe(tree: Tree, quartets: Quartets | None, fit: Fit | None, order: Ints) -> Inference:
-    original = [*order.tolist(), *range(tree.leaves, len(tree.neighbors))]
-    renumbered = Tree(tree.leaves, [(original[one], original[other]) for one, other in tree.edges], tree.lengths)
-    if quartets is None:
-        return Inference(renumbered, np.full(len(tree.edges), np.nan), np.nan, np.full(tree.leaves, np.nan), fit)
-    agreeing, decided = agreement(quartets, closest_quartets(steps_between(tree.sides)))
+    model = fit.model if fit and not as_published else model_of_some(seen, threads)
+    support, (agreeing, decided) = bootstrap_support(seen, tree, model, threads), jury.agreement(tree)
     with np.errstate(invalid="ignore"):
-        overall, by_leaf = agreeing.sum() / decided.sum(), agreeing / decided
-    return Inference(renumbered, branch_support(quartets, tree), float(overall), by_leaf[np.argsort(order)], fit)
+        overall, by_leaf = float(agreeing.sum() / decided.sum()), agreeing / decided
+    return Inference(tree.renumbered(order), support, jury.shares(tree), overall, by_leaf[np.argsort(order)], fit)
+
+
+def _from_all_quartets(states: Mask, likelihood: Likelihood, method: TreeMethod, blocks: Spread) -> tuple[Fit, _Jury]:
+    first = first_fit(states, likelihood)
+    quartets = likeliest_quartets(
+        states, first.model, induced=method == "iqa", weighted=likelihood.conditioned, spread=blocks
+    )
+    distances = correlation_distances(shared_by_pairs(pack(states)), states.shape[1], first.model)
+    fit = likelihood.maximize(with_rough_lengths(amalgamate(quartets), distances), first.model)
+    return first if method == "ml" and first.log_likelihood > fit.log_likelihood else fit, _Jury.of_all(quartets)
+
+
+def _from_pieces(states: Mask, likelihood: Likelihood, method: TreeMethod, blocks: Spread) -> tuple[Fit, _Jury]:
+    model = model_of_some(states, likelihood.spread)
+    distances = correlation_distances(shared_by_pairs(pack(states)), states.shape[1], model)
+    build = partial(_amalgamated, model, method == "iqa")
+    tree = rebuild_in_pieces(neighbor_joining(distances, weighted=True), states, distances, build, blocks)
+    fit = likelihood.maximize(with_rough_lengths(tree, distances), model, rough=True)
+    return fit, _Jury.of_sample(likelihood_judge(states, fit.model, induced=method == "iqa", weighted=True), blocks)
+
+
+def _amalgamated(model: Model, induced: bool, states: Mask) -> Tree:
+    return amalgamate(likeliest_quartets(states, model, induced=induced, weighted=True))

@@ -4,16 +4,13 @@ Quartets a < b < c < d are numbered C(a, 1) + C(b, 2) + C(c, 3) + C(d, 4). In a 
 """
 
 from math import comb
-from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from lineagraph.analytics.kernels import relaxed_kernel
+from lineagraph.analytics.trees.bits import Words, pack, shared_ones
 from lineagraph.model.arrays import Floats, Ints, Mask
-
-Words = NDArray[np.uint64]
 
 # The rows in which each pattern has a 1, as a triple that repeats its last member if need be.
 _ONES = [[row for row in range(4) if pattern >> row & 1] or [0] for pattern in range(16)]
@@ -32,38 +29,23 @@ def quartets_between(start: int, stop: int, leaves: int) -> Ints:
 
 
 class PatternCounter:
-    """Counts the 1s shared by all singles, pairs and triples once. A quartet then needs one four-way AND.
+    """`unseen` all-zero columns are added to the matrix.
 
-    `unseen` all-zero columns are added to the matrix.
+    If `tabled`, the 1s shared by all singles, pairs and triples are counted once, and a quartet then needs one
+    four-way AND. Otherwise it needs fifteen, and its members may come in any order.
     """
 
-    def __init__(self, states: Mask, unseen: float = 0.0) -> None:
-        self.leaves, self._columns = len(states), states.shape[1] + unseen
-        packed = np.packbits(states, axis=1)
-        self._words = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8)))).view(np.uint64)
-        self._triples = np.empty(comb(self.leaves + 2, 3), dtype=np.uint32)
-        _count_triples(self._words, self._triples)
+    def __init__(self, states: Mask, unseen: float = 0.0, *, tabled: bool = True) -> None:
+        self.leaves, self._columns, self._words = len(states), states.shape[1] + unseen, pack(states)
+        self._triples = np.empty(comb(self.leaves + 2, 3) if tabled else 0, dtype=np.uint32)
+        if tabled:
+            _count_triples(self._words, self._triples)
 
     def count(self, quartets: Ints) -> Floats:
         """Quartets by patterns."""
         counts = np.empty((len(quartets), 16))
         _count_patterns(self._words, self._triples, float(self._columns), quartets, counts)
         return counts
-
-
-def _count_bits(_typing: Any, word: Any) -> Any:
-    return word(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
-
-
-_popcount: Any = intrinsic(_count_bits)
-
-
-@relaxed_kernel
-def _shared_ones(words: Words, a: int, b: int, c: int, d: int) -> np.uint64:
-    total = np.uint64(0)
-    for i in range(words.shape[1]):
-        total += _popcount(words[a, i] & words[b, i] & words[c, i] & words[d, i])
-    return total
 
 
 @relaxed_kernel
@@ -77,7 +59,7 @@ def _count_triples(words: Words, triples: NDArray[np.uint32]) -> None:
     for c in range(len(words)):
         for b in range(c + 1):
             for a in range(b + 1):
-                triples[_triple(a, b, c)] = _shared_ones(words, a, b, c, c)
+                triples[_triple(a, b, c)] = shared_ones(words, a, b, c, c)
 
 
 @relaxed_kernel
@@ -87,9 +69,10 @@ def _count_patterns(words: Words, triples: NDArray[np.uint32], columns: float, q
         # First the columns with a 1 in at least the pattern's rows; inclusion-exclusion then makes that "exactly".
         counts[row, 0] = columns
         for pattern in range(1, 15):
-            low, middle, high = _ROWS_OF[pattern, 0], _ROWS_OF[pattern, 1], _ROWS_OF[pattern, 2]
-            counts[row, pattern] = triples[_triple(quartets[row, low], quartets[row, middle], quartets[row, high])]
-        counts[row, 15] = _shared_ones(words, a, b, c, d)
+            x, y = quartets[row, _ROWS_OF[pattern, 0]], quartets[row, _ROWS_OF[pattern, 1]]
+            z = quartets[row, _ROWS_OF[pattern, 2]]
+            counts[row, pattern] = triples[_triple(x, y, z)] if len(triples) else shared_ones(words, x, y, z, z)
+        counts[row, 15] = shared_ones(words, a, b, c, d)
         for position in range(4):
             for pattern in range(16):
                 if not pattern >> position & 1:

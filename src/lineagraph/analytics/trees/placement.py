@@ -39,9 +39,7 @@ def with_placed(inference: "Inference", built: Ints, placed: Ints, states_for: C
         best = int(near[costs[near].sum(axis=1).argmin()])
         inference = _place(inference, states, best, costs[best].sum() / states.shape[1], chances)
         homes = np.append(homes, [home, home])
-    tree = inference.tree
-    number = [*samples, *range(tree.leaves, len(tree.neighbors))]
-    tree = replace(tree, edges=[(number[one], number[other]) for one, other in tree.edges])
+    tree = inference.tree.renumbered(np.array(samples))
     return replace(inference, tree=tree, leaf_satisfied=inference.leaf_satisfied[np.argsort(samples)])
 
 
@@ -65,14 +63,13 @@ def _place(inference: "Inference", states: Mask, best: int, twig: float, chances
     sides = tree.sides.astype(np.float32)
     same_split = ((1 - near) @ sides.T == 0) | ((1 - near) @ (1 - sides).T == 0)
     among_others = np.append(inference.support, [inference.support[best], np.nan])
-    if not tree.is_inner(best) and np.isfinite(inference.support).any():
+    if not tree.inner[best] and np.isfinite(inference.support).any():
         among_others[[best, -2]] = 1  # no split of the others is at stake
-    inner = np.array([grown.is_inner(edge) for edge in range(len(grown.edges))])
-    support = np.where(inner, among_others * (same_split @ chances).clip(max=1), np.nan)
+    support = np.where(grown.inner, among_others * (same_split @ chances).clip(max=1), np.nan)
     satisfied = _satisfied(grown, differing) if np.isfinite(inference.satisfied) else np.nan
-    return replace(
-        inference, tree=grown, support=support, leaf_satisfied=np.append(inference.leaf_satisfied, satisfied)
-    )
+    shares = np.append(inference.quartet_share, [inference.quartet_share[best], np.nan])
+    leaf_satisfied = np.append(inference.leaf_satisfied, satisfied)
+    return replace(inference, tree=grown, support=support, quartet_share=shares, leaf_satisfied=leaf_satisfied)
 
 
 def insertion_costs(tree: Tree, states: Mask) -> Floats:

@@ -58,8 +58,7 @@ class Program:
         self._factors: list[Floats] = []
         self._arrays: tuple[Ints, Floats] | None = None
         self.facing: dict[tuple[int, int], int] = {}
-        downward = [(parent, child) for parent, child, _ in tree.walk(tree.leaves)]
-        for node, neighbor in [(child, parent) for parent, child in reversed(downward)] + downward:
+        for node, neighbor in tree.directions():
             behind = [(self.facing[other, node], tree.lengths[edge]) for other, edge in tree.onward(node, neighbor)]
             self.facing[node, neighbor] = self.join(behind[0], behind[1]) if behind else node
 
@@ -99,6 +98,10 @@ class Program:
 
     def read_likelihood(self, row: int, slot: int, across: Subtree) -> None:
         self.read(row, slot, across[0], means=1, gaps=self.decay(across[1]))
+
+    def read_slope(self, row: int, slot: int, across: Subtree) -> None:
+        """The likelihood's derivative by the length of the branch between the two."""
+        self.read(row, slot, across[0], gaps=-self.rates * self.decay(across[1]) / self.model.saturation)
 
     def run(self, columns: Columns) -> Floats:
         """Output rows by columns. No step may be added after the first run."""

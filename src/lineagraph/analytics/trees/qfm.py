@@ -114,15 +114,14 @@ def _sum_products(totals: Totals, sides: Ints, taxon: int, sums: Ints) -> None:
 
 def _interchange(tree: Tree, quartets: Quartets) -> Tree:
     """Swap subtrees across inner branches while that satisfies more weight. A split is otherwise never revisited."""
-    waiting = set(filter(tree.is_inner, range(len(tree.edges))))
+    waiting = set(np.flatnonzero(tree.inner).tolist())
     while waiting:
         waiting.remove(edge := min(waiting))
         if winner := int(votes(quartets, tree, edge, weighted=True).argmax()):
-            one, other = tree.edges[edge]
-            around = tree.onward(one, other) + tree.onward(other, one)
+            (one, other), around = tree.edges[edge], tree.around(edge)
             (leaving, leaving_edge), (coming, coming_edge) = around[1], around[1 + winner]
             edges = list(tree.edges)
             edges[leaving_edge], edges[coming_edge] = (other, leaving), (one, coming)
             tree = Tree(tree.leaves, edges, tree.lengths)
-            waiting.update(branch for _, branch in around if tree.is_inner(branch))
+            waiting.update(branch for _, branch in around if tree.inner[branch])
     return tree

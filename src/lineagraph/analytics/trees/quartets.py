@@ -1,6 +1,6 @@
 """One weighted topology for every four leaves, and how they bear on a tree."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from math import comb, prod
@@ -21,6 +21,8 @@ _TIE = 1e-7  # log-likelihoods closer than this differ by rounding alone
 _BLOCKS, _SMALLEST_BLOCK, _BATCH = 256, 4096, 16384
 
 Totals = NDArray[np.unsignedinteger]
+# From the members of some quartets to two rows: their topologies and their weights.
+Judge = Callable[[Ints], Bytes]
 
 
 @dataclass(frozen=True)
@@ -55,20 +57,26 @@ def quartet_blocks(leaves: int) -> list[range]:
 def likeliest_quartets(states: Mask, model: Model, *, induced: bool, weighted: bool, spread: Spread = map) -> Quartets:
     """Each quartet's likeliest topology under `model`, or if `induced`, under a model fitted to its own rows."""
     blocks = quartet_blocks(len(states))
-    judge = partial(_judge_block, PatternCounter(states, model.unseen), None if induced else model, weighted)
+    judge = likelihood_judge(states, model, induced=induced, weighted=weighted, tabled=True)
     verdicts = np.empty((2, blocks[-1].stop), dtype=np.uint8)
-    for verdict, block in zip(spread(judge, blocks), blocks, strict=True):
+    for verdict, block in zip(spread(partial(_judge_block, judge, len(states)), blocks), blocks, strict=True):
         verdicts[:, block.start : block.stop] = verdict
     return Quartets(len(states), *verdicts)
 
 
-def _judge_block(counter: PatternCounter, model: Model | None, weighted: bool, block: range) -> Bytes:
-    verdicts = []
-    for start in block[::_BATCH]:
-        members = quartets_between(start, min(start + _BATCH, block.stop), counter.leaves)
-        likelihoods = quartet_likelihoods(counter.count(members), model)
-        verdicts.append(np.array([likelihoods.argmax(axis=1), _weights(likelihoods, weighted)], dtype=np.uint8))
-    return np.concatenate(verdicts, axis=1)
+def likelihood_judge(states: Mask, model: Model, *, induced: bool, weighted: bool, tabled: bool = False) -> Judge:
+    counter = PatternCounter(states, model.unseen, tabled=tabled)
+    return partial(_likeliest_verdicts, counter, None if induced else model, weighted)
+
+
+def _likeliest_verdicts(counter: PatternCounter, model: Model | None, weighted: bool, members: Ints) -> Bytes:
+    likelihoods = quartet_likelihoods(counter.count(members), model)
+    return np.array([likelihoods.argmax(axis=1), _weights(likelihoods, weighted)], dtype=np.uint8)
+
+
+def _judge_block(judge: Judge, leaves: int, block: range) -> Bytes:
+    batches = (quartets_between(start, min(start + _BATCH, block.stop), leaves) for start in block[::_BATCH])
+    return np.hstack([judge(members) for members in batches])
 
 
 def _weights(likelihoods: Floats, weighted: bool) -> Floats:
@@ -78,14 +86,17 @@ def _weights(likelihoods: Floats, weighted: bool) -> Floats:
     return np.where(first - second > _TIE, np.clip(np.round(FULL_WEIGHT * certainty), 1, FULL_WEIGHT), 0)
 
 
-def closest_quartets(distances: Floats | Ints) -> Quartets:
-    """The four-point method: ab|cd if d(a, b) + d(c, d) is the least of the three such sums.
+def four_point_verdicts(distances: Floats | Ints, members: Ints) -> Bytes:
+    """ab|cd if d(a, b) + d(c, d) is the least of the three such sums. A tree's path lengths give its own quartets."""
+    verdicts = np.empty((2, len(members)), dtype=np.uint8)
+    _four_point(np.ascontiguousarray(distances, dtype=np.float64), members, verdicts)
+    return verdicts
 
-    On the path lengths of a tree, this gives the tree's own quartets.
-    """
-    topologies, weights = np.empty((2, comb(len(distances), 4)), dtype=np.uint8)
-    _four_point(np.ascontiguousarray(distances, dtype=np.float64), topologies, weights)
-    return Quartets(len(distances), topologies, weights)
+
+def closest_quartets(distances: Floats | Ints) -> Quartets:
+    """All quartets by the four-point method."""
+    judge, leaves = partial(four_point_verdicts, distances.astype(np.float64)), len(distances)
+    return Quartets(leaves, *_judge_block(judge, leaves, range(comb(leaves, 4))))
 
 
 def tally(quartets: Quartets, groups: Iterable[Mask], *, weighted: bool = True) -> Tally:
@@ -103,18 +114,17 @@ def tally(quartets: Quartets, groups: Iterable[Mask], *, weighted: bool = True) 
 
 def votes(quartets: Quartets, tree: Tree, edge: int, *, weighted: bool) -> Ints:
     """The quartets with a leaf in each of the subtrees A, B | C, D around a branch, that are AB|CD, AC|BD, AD|BC."""
-    one, other = tree.edges[edge]
-    around = [tree.beyond(branch, node) for node, branch in tree.onward(one, other) + tree.onward(other, one)]
+    around = [tree.beyond(branch, node) for node, branch in tree.around(edge)]
     return tally(quartets, around, weighted=weighted).together[0, 1:]
 
 
-def branch_support(quartets: Quartets, tree: Tree) -> Floats:
+def branch_shares(quartets: Quartets, tree: Tree) -> Floats:
     """For each inner branch, the share of the decided quartets around it that agree with it; else NaN."""
-    support = np.full(len(tree.edges), np.nan)
-    for edge in filter(tree.is_inner, range(len(tree.edges))):
+    shares = np.full(len(tree.edges), np.nan)
+    for edge in np.flatnonzero(tree.inner):
         if (cast := votes(quartets, tree, edge, weighted=False)).any():
-            support[edge] = cast[0] / cast.sum()
-    return support
+            shares[edge] = cast[0] / cast.sum()
+    return shares
 
 
 def agreement(quartets: Quartets, other: Quartets) -> tuple[Ints, Ints]:
@@ -134,20 +144,16 @@ def quartet_number(a: int, b: int, c: int, d: int) -> int:
 
 
 @relaxed_kernel
-def _four_point(distances: Floats, topologies: Bytes, weights: Bytes) -> None:
-    number = 0
-    for d in range(len(distances)):
-        for c in range(d):
-            for b in range(c):
-                for a in range(b):
-                    ab = distances[b, a] + distances[d, c]
-                    ac = distances[c, a] + distances[d, b]
-                    ad = distances[d, a] + distances[c, b]
-                    least = min(ab, ac, ad)
-                    near = least * (1 + 1e-12)
-                    topologies[number] = 0 if ab == least else 1 if ac == least else 2
-                    weights[number] = (ab <= near) + (ac <= near) + (ad <= near) == 1
-                    number += 1
+def _four_point(distances: Floats, members: Ints, verdicts: Bytes) -> None:
+    for row in range(len(members)):
+        a, b, c, d = members[row, 0], members[row, 1], members[row, 2], members[row, 3]
+        ab = distances[b, a] + distances[d, c]
+        ac = distances[c, a] + distances[d, b]
+        ad = distances[d, a] + distances[c, b]
+        least = min(ab, ac, ad)
+        near = least * (1 + 1e-12)
+        verdicts[0, row] = 0 if ab == least else 1 if ac == least else 2
+        verdicts[1, row] = (ab <= near) + (ac <= near) + (ad <= near) == 1
 
 
 @relaxed_kernel

@@ -7,7 +7,7 @@ the moves that gain and do not touch each other, and refits. When none gains, th
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -15,13 +15,13 @@ from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.fitting import TINY, Fit, Likelihood
 from lineagraph.analytics.trees.pruning import Columns, Program, Subtree
 from lineagraph.analytics.trees.tree import Tree
-from lineagraph.model.arrays import Floats, Mask
+from lineagraph.model.arrays import Floats
 
 _RADIUS = 4
 # The fewest and most trees refitted in a round. More are tried where many moves lose less than _NEAR.
-_TRIES, _QUICK_TRIES, _NEAR = (8, 32), (2, 2), 20.0
+_TRIES, _NEAR = (8, 32), 20.0
 _GAIN = 0.01
-_CHUNK = 512
+_CHUNK, _SCORES = 512, 2**24
 
 
 @dataclass(frozen=True)
@@ -34,23 +34,12 @@ class _Move:
     offset: float
 
 
-def likeliest_tree(likelihood: Likelihood, start: Fit) -> Fit:
-    """Climb from `start` until no move gains."""
-    return _climb(likelihood, start, _RADIUS, _TRIES, frozenset())
-
-
-def settle_branches(likelihood: Likelihood, start: Fit, doubtful: Mask) -> Fit:
-    """A quick climb, by swaps between neighboring subtrees, that keeps every branch but the `doubtful` ones."""
-    if not doubtful.any():
-        return start
-    return _climb(likelihood, start, 1, _QUICK_TRIES, splits(start.tree.sides[~doubtful]))
-
-
-def _climb(likelihood: Likelihood, fit: Fit, radius: int, tries: tuple[int, int], kept: frozenset[bytes]) -> Fit:
+def likeliest_tree(likelihood: Likelihood, fit: Fit) -> Fit:
+    """Climb from `fit` until no move gains."""
     while True:
-        ranked = _ranked_moves(likelihood, fit, radius)
+        ranked = _ranked_moves(likelihood, fit)
         near = sum(gain > -_NEAR for gain, _ in ranked)
-        for tree in islice(_candidates(fit.tree, ranked, kept), int(np.clip(near, *tries))):
+        for tree in islice(_candidates(fit.tree, ranked), int(np.clip(near, *_TRIES))):
             refitted = likelihood.maximize(tree, fit.model, rival=fit.log_likelihood)
             if refitted.log_likelihood > fit.log_likelihood + _GAIN:
                 fit = refitted
@@ -59,29 +48,23 @@ def _climb(likelihood: Likelihood, fit: Fit, radius: int, tries: tuple[int, int]
             return fit
 
 
-def _candidates(tree: Tree, ranked: list[tuple[float, _Move]], kept: frozenset[bytes]) -> Iterator[Tree]:
-    """Trees of new shapes that have the `kept` splits: first with all gaining moves, then with each move alone."""
-    allowed = [(gain, move) for gain, move in ranked if not kept or kept.isdisjoint(_broken_splits(tree, move))]
+def _candidates(tree: Tree, ranked: list[tuple[float, _Move]]) -> Iterator[Tree]:
+    """Trees of new shapes: first with all gaining moves, then with each move alone."""
     seen = {splits(tree.sides)}
-    for moves in ([move for gain, move in allowed if gain > _GAIN], *([move] for _, move in allowed)):
+    for moves in ([move for gain, move in ranked if gain > _GAIN], *([move] for _, move in ranked)):
         candidate = _apply(tree, moves)
         if (shape := splits(candidate.sides)) not in seen:
             seen.add(shape)
             yield candidate
 
 
-def _broken_splits(tree: Tree, move: _Move) -> frozenset[bytes]:
-    return splits(tree.sides[[tree.neighbors[one][other] for one, other in pairwise(move.path[:-1])]])
-
-
-def _ranked_moves(likelihood: Likelihood, fit: Fit, radius: int) -> list[tuple[float, _Move]]:
+def _ranked_moves(likelihood: Likelihood, fit: Fit) -> list[tuple[float, _Move]]:
     """The moves with their gains in log-likelihood, best first."""
     tree, program = fit.tree, Program(fit.tree, fit.model)
     one, other = tree.edges[0]
     program.read_likelihood(0, program.facing[one, other], (program.facing[other, one], tree.lengths[0]))
-    spare = [program.new_slot() for _ in range(radius + 1)]
-    inner = [length for edge, length in enumerate(tree.lengths) if tree.is_inner(edge)]
-    short = float(np.quantile(inner, 0.25)) + 1e-4
+    spare = [program.new_slot() for _ in range(_RADIUS + 1)]
+    short = float(np.quantile(tree.lengths[tree.inner], 0.25)) + 1e-4
     moves: list[_Move] = []
 
     def explore(subtree: int, joint: int, pruned: Subtree, path: tuple[int, ...], behind: Subtree) -> None:
@@ -95,7 +78,7 @@ def _ranked_moves(likelihood: Likelihood, fit: Fit, radius: int) -> list[tuple[f
                 moves.append(_Move(subtree, joint, (*path, target), offset))
                 graft = program.join((near, offset), (program.facing[target, node], length - offset), spare[0])
                 program.read_likelihood(len(moves), graft, pruned)
-            if len(path) <= radius:
+            if len(path) <= _RADIUS:
                 explore(subtree, joint, pruned, (*path, target), (near, length))
 
     for joint in range(tree.leaves, len(tree.neighbors)):
@@ -105,8 +88,9 @@ def _ranked_moves(likelihood: Likelihood, fit: Fit, radius: int) -> list[tuple[f
             for (toward, _), (away, _) in zip(ends, ends[::-1], strict=True):
                 explore(subtree, joint, pruned, (joint, toward), (program.facing[away, joint], merged))
 
+    width = min(_CHUNK, 64 * max(1, _SCORES // (64 * program.rows)))
     # A gain with the unseen columns held at their number is also a gain in the conditioned likelihood.
-    chunks = [*likelihood.columns.chunks(_CHUNK), Columns.all_zero(tree.leaves, fit.model.unseen)]
+    chunks = [*likelihood.columns.chunks(width), Columns.all_zero(tree.leaves, fit.model.unseen)]
     scores = np.sum(list(likelihood.spread(partial(_log_likelihoods, program), chunks)), axis=0)
     return sorted(zip(scores[1:] - scores[0], moves, strict=True), key=lambda scored: -scored[0])
 

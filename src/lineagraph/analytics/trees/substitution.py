@@ -33,10 +33,14 @@ class Model:
 
     def distances(self, differing: Floats) -> Floats:
         """The path lengths at which rows are expected to differ in these shares of the columns."""
-        grid = np.geomspace(MIN_LENGTH, MAX_LENGTH, 2000)
-        kept = np.exp(-np.outer(grid, gamma_rates(self.alpha)) / self.saturation).mean(axis=1)
         # Near saturation a distance is mostly noise, so it is capped.
-        return np.asarray(np.interp(np.minimum(differing / self.saturation, 0.95), 1 - kept, grid))
+        return self.path_lengths(np.maximum(1 - differing / self.saturation, 0.05))
+
+    def path_lengths(self, correlations: Floats) -> Floats:
+        """The path lengths at which rows are expected to have these correlations."""
+        grid = np.geomspace(MAX_LENGTH, MIN_LENGTH, 2000)
+        kept = np.exp(-np.outer(grid, gamma_rates(self.alpha)) / self.saturation).mean(axis=1)
+        return np.asarray(np.interp(correlations, kept, grid))
 
 
 def gamma_rates(alpha: ArrayLike) -> Floats:

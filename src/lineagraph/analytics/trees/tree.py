@@ -55,8 +55,25 @@ class Tree:
         """The leaves on the side of a branch on which its end `node` lies."""
         return np.asarray(self.sides[edge] == (self.edges[edge][1] == node))
 
-    def is_inner(self, edge: int) -> bool:
-        return min(self.edges[edge]) >= self.leaves
+    @cached_property
+    def inner(self) -> Mask:
+        """True for the branches that end in no leaf."""
+        return np.asarray(np.min(self.edges, axis=1) >= self.leaves)
+
+    def around(self, edge: int) -> list[tuple[int, int]]:
+        """The four nodes next to an inner branch, each with its own branch. The first two are sisters."""
+        one, other = self.edges[edge]
+        return self.onward(one, other) + self.onward(other, one)
+
+    def directions(self) -> list[tuple[int, int]]:
+        """Each (node, neighbor), after all those that lead to the node from its other neighbors."""
+        downward = [(parent, child) for parent, child, _ in self.walk(self.leaves)]
+        return [(child, parent) for parent, child in reversed(downward)] + downward
+
+    def renumbered(self, numbers: Ints) -> Self:
+        """The tree in which leaf i has become leaf `numbers[i]`."""
+        nodes = [*numbers.tolist(), *range(self.leaves, len(self.edges) + 1)]
+        return replace(self, edges=[(nodes[one], nodes[other]) for one, other in self.edges])
 
 
 def steps_between(sides: Mask) -> Ints:
@@ -68,6 +85,7 @@ def steps_between(sides: Mask) -> Ints:
 def least_squares_lengths(tree: Tree, distances: Floats) -> Floats:
     """The branch lengths whose sums along paths come closest to `distances`, cut off at 0."""
     inside = tree.sides.astype(np.float64)
-    outside = 1 - inside
-    shared_pairs = (inside @ inside.T) * (outside @ outside.T) + (inside @ outside.T) * (outside @ inside.T)
-    return np.asarray(np.linalg.solve(shared_pairs, ((inside @ distances) * outside).sum(axis=1)).clip(min=0))
+    both = inside @ inside.T
+    one = both.diagonal()[:, None] - both
+    shared_pairs = both * (tree.leaves - both - one - one.T) + one * one.T
+    return np.asarray(np.linalg.solve(shared_pairs, ((inside @ distances) * (1 - inside)).sum(axis=1)).clip(min=0))

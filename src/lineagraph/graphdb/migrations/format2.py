@@ -232,6 +232,14 @@ def name_the_species(tx: Statements) -> None:
         tx.run(f"MATCH (n:{label}) SET n.species = 'Caenorhabditis elegans'")
 
 
+def name_quartet_shares(tx: Statements) -> None:
+    """What format 1 called a branch's support is no confidence. The tree gets one when it is refreshed."""
+    branches = "MATCH (:Clade)-[s:SPLITS_INTO]->() WHERE s.run IS NOT NULL"
+    tx.run(f"{branches} SET s.quartet_share_curated = s.quartet_share")
+    tx.run(f"{branches} SET s.quartet_share = s.support")
+    tx.run(f"{branches} SET s.support = null")
+
+
 STEPS = [
     make_room,
     partial(_mark_edges, "(e:Embryo)-[r:PERTURBS|REPORTS]->()", "e.id"),
@@ -247,4 +255,5 @@ STEPS = [
     keep_orphaned_notes,
     say_what_barcodes_stand_for,
     name_the_species,
+    name_quartet_shares,
 ]

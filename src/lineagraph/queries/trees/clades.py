@@ -9,12 +9,9 @@ import pandas as pd
 
 from lineagraph.analytics.trees import evaluation, purity
 from lineagraph.graphdb.store import Store
-from lineagraph.model import memory
 from lineagraph.model.arrays import Mask
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import Limit, Option, Result
-from lineagraph.model.trees import quartet_memory
-from lineagraph.model.wording import log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.results import choose_result, stored_results
 from lineagraph.queries.trees.character_matrix import MarkMatrix, pull_matrices
@@ -41,7 +38,7 @@ def trees(store: Store) -> pd.DataFrame:
 
 @named_query(reads="tree")
 def tree_branches(store: Store, result: Result = None) -> pd.DataFrame:
-    """A cell-type tree's branches from the top down, with lengths and support."""
+    """A cell-type tree's branches from the top down, with their lengths, support and share of the quartets."""
 
 
 @named_query(example='"blood-1", limit=3')
@@ -110,11 +107,7 @@ def compare_trees(store: Store, result: TreeName, other: TreeName) -> pd.DataFra
     if len(shared) < 4:
         raise UsageError(f"The two trees share {len(shared)} samples, and a comparison needs four.")
     first, second = (_sides(tree, shared) for tree in both)
-    splits, quartets = evaluation.robinson_foulds(first, second), np.nan
-    if (needed := quartet_memory(len(shared))) <= memory.installed_bytes():
-        quartets = evaluation.quartet_distance(first, second)
-    else:
-        log.warning("The quartet distance is left blank, as it needs %s GB of memory.", f"{needed / 1e9:,.1f}")
+    splits, quartets = evaluation.robinson_foulds(first, second), evaluation.quartet_distance(first, second)
     distances = {
         "samples": len(shared),
         "robinson_foulds": splits,

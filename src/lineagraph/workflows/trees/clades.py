@@ -1,5 +1,6 @@
 """A cell-type tree as nodes and edges of the graph."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,8 +11,13 @@ from lineagraph.graphdb.writers.bulk import Edges, Nodes
 from lineagraph.model.arrays import Floats
 
 
-def clade_outputs(result: str, branches: list[Branch], support: Floats, leaves: pd.DataFrame) -> list[Output]:
-    """The Clade nodes, named C0, C1, ... from the top down, and their SPLITS_INTO edges."""
+def clade_outputs(
+    result: str, branches: list[Branch], by_edge: Mapping[str, Floats], leaves: pd.DataFrame
+) -> list[Output]:
+    """The Clade nodes, named C0, C1, ... from the top down, and their SPLITS_INTO edges.
+
+    `by_edge` holds the properties of the inner branches.
+    """
     top, samples = branches[0].parent, leaves["sample"].to_numpy()
     clades: dict[int, dict[str, Any]] = {top: {"name": "C0", "depth": 0.0, "members": samples.tolist()}}
     edges: dict[str, list[dict[str, object]]] = {}
@@ -25,7 +31,8 @@ def clade_outputs(result: str, branches: list[Branch], support: Floats, leaves: 
         else:
             name, members = f"C{len(clades)}", samples[branch.members].tolist()
             clades[branch.child] = {"name": name, "depth": parent["depth"] + branch.length, "members": members}
-            edges.setdefault("Clade", []).append(edge | {"end": f"{result}/{name}", "support": support[branch.edge]})
+            own = {name: values[branch.edge] for name, values in by_edge.items()}
+            edges.setdefault("Clade", []).append(edge | own | {"end": f"{result}/{name}"})
     nodes = pd.DataFrame(clades.values()).assign(rooted=sum(branch.parent == top for branch in branches) == 2)
     nodes = nodes.assign(id=f"{result}/" + nodes["name"], size=nodes["members"].map(len))
     return [

@@ -1,10 +1,10 @@
 """`analyze tree`: a tree of cell types, from their peaks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import Force, Option, Scheduler
 from lineagraph.model.memory import require_memory
 from lineagraph.model.trees import (
+    EVERY_QUARTET_SAMPLES,
+    FIRM_SUPPORT,
     JUDGED_SAMPLES,
     LIKELIHOOD_SAMPLES,
     POSITION,
@@ -26,7 +28,7 @@ from lineagraph.model.trees import (
     TreeMethod,
     matrix_memory,
     quartet_memory,
-    uses_quartets,
+    takes_all_quartets,
 )
 from lineagraph.model.wording import listed, log
 from lineagraph.queries.trees.clades import pure_clades, tree_branches
@@ -71,6 +73,9 @@ def analyze_tree(
     exclude: Annotated[Sequence[str], Option("Leave out this sample or group.", "NAME", names=True)] = (),
     outgroup: Annotated[Sequence[str], Option("Root on this sample or group.", "NAME")] = (),
     as_published: Annotated[bool, Option("Turn off every correction to Moumi et al.'s method.", names=True)] = False,
+    all_quartets: Annotated[
+        bool, Option(f"Judge every quartet, also above {EVERY_QUARTET_SAMPLES} samples.", names=True)
+    ] = False,
     newick: Annotated[Path | str | None, Option("Also write the tree as Newick.", "FILE", stored=False)] = None,
     force: Force = False,
     scheduler: Scheduler = None,
@@ -78,7 +83,8 @@ def analyze_tree(
     """A tree of cell types, from their peaks, a loaded matrix or a data set of expression.
 
     Each four samples get the likeliest of their three topologies, and the tree is built to satisfy most of them.
-    `satisfied` is that share among a leaf's own quartets. Several marks are joined over the samples that have them all.
+    Large trees are built so in pieces. A branch's support comes from resampling blocks of columns. `satisfied` is the
+    share of a leaf's own quartets that the tree satisfies. Marks are joined over the samples that have them all.
     """
     run.settle(only=sorted(only), exclude=sorted(exclude))
     choice = Choice(only, exclude, outgroup)
@@ -89,15 +95,18 @@ def analyze_tree(
     else:
         source = from_expression(run, dataset, threshold, choice)
     leaves = source.leaves
-    _check_size(method, len(leaves))
+    every = takes_all_quartets(method, len(leaves), as_published, all_quartets)
+    _check_size(method, every, len(leaves))
     outside = leaves["outside"].to_numpy() if outgroup else None
     if outside is not None and outside.all():
         raise UsageError("--outgroup names every sample. Name fewer.")
 
     with ExitStack() as open_files:
         draft = None if newick is None else open_files.enter_context(replacing(newick, _NEWICK, force))
-        states = _states(matrices := source.pull(), leaves, method)
-        infer = partial(_infer, method=method, as_published=as_published, scheduler=scheduler)
+        states = _states(matrices := source.pull(), leaves, method, every)
+        infer = partial(
+            _infer, method=method, as_published=as_published, all_quartets=all_quartets, scheduler=scheduler
+        )
         inference = infer_and_place(matrices, states, infer)
         branches = _hang(inference, outside)
         leaves = leaves.assign(satisfied=inference.leaf_satisfied, rogue=rogues(inference.leaf_satisfied))
@@ -108,6 +117,7 @@ def analyze_tree(
             "as_published": as_published,
             "rooted": outside is not None,
             "quartets_satisfied": inference.satisfied,
+            "firm_branches": _judge_support(inference),
             "rogues": leaves.loc[leaves["rogue"], "sample"].tolist(),
             "dataset": dataset,
             "threshold": threshold,
@@ -117,34 +127,35 @@ def analyze_tree(
         if fit := inference.fit:
             summary |= {"log_likelihood": fit.log_likelihood, "alpha": fit.model.alpha}
             summary["share_of_ones"] = fit.model.share
-        run.publish(
-            *with_cells(clade_outputs(run.result, branches, inference.support, leaves), leaves), summary=summary
-        )
+        by_edge = {"support": inference.support, "quartet_share": inference.quartet_share}
+        run.publish(*with_cells(clade_outputs(run.result, branches, by_edge, leaves), leaves), summary=summary)
         if draft is not None:
             draft.write_text(newick_text(tree_branches(run.aside, run.result)), encoding="utf-8")
-    _report(run.aside, run.result, method, leaves, states.shape[1], inference.satisfied)
+    _report(run.aside, run.result, leaves, summary)
     report_lineage(summary)
     in_order = [branch.child for branch in branches if branch.child < len(leaves)]
     return leaves.loc[in_order, ["sample", "group", "satisfied", "rogue"]].reset_index(drop=True)
 
 
-def _check_size(method: TreeMethod, samples: int, columns: int = 0) -> None:
+def _check_size(method: TreeMethod, all_quartets: bool, samples: int, columns: int = 0) -> None:
     job = f"A tree of {samples:,} samples" + (f" by {columns:,} characters" if columns else "")
     remedy = "Choose fewer samples with --only, --exclude or --replicate"
-    remedy += "." if uses_quartets("nj", samples) or method == "nj" else ", or use --method nj."
-    needed = matrix_memory(samples, columns) + (quartet_memory(samples) if uses_quartets(method, samples) else 0)
-    require_memory(needed, job, remedy)
     if method != "nj" and samples > LIKELIHOOD_SAMPLES:
-        raise UsageError(f"{job} is past the limit of {LIKELIHOOD_SAMPLES:,} for --method {method}. {remedy}")
+        limit = f"{job} is past the limit of {LIKELIHOOD_SAMPLES:,} for --method {method}."
+        raise UsageError(f"{limit} {remedy}, or use --method nj.")
+    remedy += (
+        ", or leave out --all-quartets and --as-published." if all_quartets and samples > EVERY_QUARTET_SAMPLES else "."
+    )
+    require_memory(matrix_memory(samples, columns) + all_quartets * quartet_memory(samples), job, remedy)
 
 
-def _states(matrices: list[MarkMatrix], leaves: pd.DataFrame, method: TreeMethod) -> Mask:
+def _states(matrices: list[MarkMatrix], leaves: pd.DataFrame, method: TreeMethod, all_quartets: bool) -> Mask:
     for matrix in matrices:
         for note in matrix.notes:
             log.info("%s", note)
         for warning in matrix.warnings:
             log.warning("%s", warning)
-    _check_size(method, len(leaves), sum(matrix.states.shape[1] for matrix in matrices))
+    _check_size(method, all_quartets, len(leaves), sum(matrix.states.shape[1] for matrix in matrices))
     states = np.hstack([matrix.states for matrix in matrices])
     alike = leaves["sample"].groupby(np.array([np.packbits(row).tobytes().hex() for row in states])).agg(list)
     if len(alike) == 1:
@@ -155,18 +166,18 @@ def _states(matrices: list[MarkMatrix], leaves: pd.DataFrame, method: TreeMethod
     return states
 
 
-def _infer(states: Mask, method: TreeMethod, as_published: bool, scheduler: str | None) -> "Inference":
+def _infer(
+    states: Mask, method: TreeMethod, as_published: bool, all_quartets: bool, scheduler: str | None
+) -> "Inference":
     from lineagraph.analytics.trees.inference import infer_tree
-    from lineagraph.analytics.trees.quartets import quartet_blocks
 
-    progress = partial(track, description="Blocks of quartets", total=len(quartet_blocks(len(states))))
+    def blocks(work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
+        waiting = list(tasks)
+        return track(map_tasks(work, waiting, scheduler), "Blocks of quartets", len(waiting))
+
     with threadpool_limits(1):  # the tasks already fill the cores
         return infer_tree(
-            states,
-            method,
-            as_published=as_published,
-            threads=map_tasks,
-            blocks=lambda work, tasks: progress(map_tasks(work, tasks, scheduler)),
+            states, method, as_published=as_published, all_quartets=all_quartets, threads=map_tasks, blocks=blocks
         )
 
 
@@ -177,17 +188,32 @@ def _hang(inference: "Inference", outgroup: Mask | None) -> list[Branch]:
     return branches
 
 
-def _report(
-    store: Store, result: str, method: TreeMethod, leaves: pd.DataFrame, characters: int, satisfied: float
-) -> None:
-    log.info("Wrote the tree %r: %d samples, %s characters.", result, len(leaves), f"{characters:,}")
-    if not uses_quartets(method, len(leaves)):
-        log.info("Above %d samples, neighbor joining gets no quartet support, and no test for rogues.", JUDGED_SAMPLES)
-    elif np.isnan(satisfied):
-        log.warning("No quartet favors any topology, so the order of the branches is arbitrary.")
+def _judge_support(inference: "Inference") -> int | None:
+    """The number of firm branches, with a warning if they are so few that the picture would mislead."""
+    if np.isnan(support := inference.support[inference.tree.inner]).all():
+        return None
+    if not (firm := int((support >= FIRM_SUPPORT).sum())):
+        log.warning(
+            "The data holds no tree: no branch has a support of %s or more, as with unrelated samples. "
+            "Do not read the order of the branches.",
+            FIRM_SUPPORT,
+        )
+    elif firm <= (1 - FIRM_SUPPORT) * len(support):
+        log.warning(
+            "The data holds almost no tree. Read only the few branches with a support of %s or more.", FIRM_SUPPORT
+        )
+    return firm
+
+
+def _report(store: Store, result: str, leaves: pd.DataFrame, summary: Mapping[str, Any]) -> None:
+    log.info("Wrote the tree %r: %d samples, %s characters.", result, len(leaves), f"{summary['characters']:,}")
+    if (firm := summary["firm_branches"]) is None:
+        log.info("Above %s samples, neighbor joining gets no support, and no test for rogues.", f"{JUDGED_SAMPLES:,}")
     else:
+        log.info("Inner branches with a support of %s or more: %d of %d.", FIRM_SUPPORT, firm, len(leaves) - 3)
+    if np.isfinite(satisfied := summary["quartets_satisfied"]):
         log.info("It satisfies %.1f%% of the quartets.", 100 * satisfied)
-        log.info("Unstable (rogue) samples: %s.", ", ".join(leaves.loc[leaves["rogue"], "sample"]) or "none")
+        log.info("Unstable (rogue) samples: %s.", listed(summary["rogues"]) or "none")
     groups = pure_clades(store, result).query("samples > 1").itertuples()
     if purity := ", ".join(f"{row.group} {row.largest} of {row.samples}" for row in groups):
         log.info("Largest pure clades: %s.", purity)

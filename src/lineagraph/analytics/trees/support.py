@@ -1,0 +1,59 @@
+"""How sure each branch of a tree is: a bootstrap over blocks of neighboring columns (Felsenstein 1985; Kuensch 1989).
+
+Each replicate gets a whole tree of its own, so that a branch competes with every other way to group the leaves. A test
+of a branch against its two nearest alternatives would not: among many unrelated rows, some two are always alike.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from lineagraph.analytics.kernels import Spread
+from lineagraph.analytics.trees.bits import Words, pack, shared_by_pairs
+from lineagraph.analytics.trees.evaluation import split_keys, splits
+from lineagraph.analytics.trees.joining import correlation_distances, neighbor_joining
+from lineagraph.analytics.trees.substitution import Model
+from lineagraph.analytics.trees.tree import Tree
+from lineagraph.model.arrays import Floats, Ints, Mask
+
+REPLICATES = 200
+_FEWEST_BLOCKS, _MOST_BLOCKS = 10, 200
+_RUNS_PER_BLOCK, _UNRELATED = 4, 0.1
+_TASKS = 20
+_NO_LENGTH = 1e-9
+
+
+def bootstrap_support(states: Mask, tree: Tree, model: Model, spread: Spread = map) -> Floats:
+    """For each inner branch, the share of the replicates' trees that have it; else NaN."""
+    blocks = np.array_split(states, block_count(states), axis=1)
+    widths = np.array([block.shape[1] for block in blocks])
+    words = np.stack([pack(np.pad(block, ((0, 0), (0, widths[0] - block.shape[1])))) for block in blocks], axis=1)
+    count = partial(_count_found, words, widths, model, split_keys(tree.sides))
+    found = sum(spread(count, np.array_split(np.arange(REPLICATES), _TASKS)))
+    return np.where(tree.inner, found / REPLICATES, np.nan)
+
+
+def block_count(states: Mask) -> int:
+    """As many as leave each block several times as long as the runs of alike columns, such as a peak's windows."""
+    pairs = np.linspace(0, len(states) - 2, min(len(states) - 1, 16)).astype(int)
+    differences = states[pairs].astype(np.float32) - states[pairs + 1]
+    differences -= differences.mean(axis=1, keepdims=True)
+    columns, lag = states.shape[1], 1
+    alike = max(_UNRELATED, 3 / np.sqrt(differences.size)) * np.vdot(differences, differences)
+    while lag < columns and np.vecdot(differences[:, lag:], differences[:, :-lag]).sum() > alike:
+        lag += 1 + lag // 4
+    blocks = columns if lag == 1 else columns // (_RUNS_PER_BLOCK * lag)
+    return min(columns, _MOST_BLOCKS, max(blocks, _FEWEST_BLOCKS))
+
+
+def _count_found(words: Words, widths: Ints, model: Model, wanted: list[bytes], seeds: Ints) -> Ints:
+    """`words` is rows by blocks by words."""
+    found = np.zeros(len(wanted), dtype=np.int64)
+    for rng in map(np.random.default_rng, seeds):
+        # Ties go to the first rows, so that a fixed order would pass for evidence.
+        drawn, order = rng.integers(len(widths), size=len(widths)), rng.permutation(len(words))
+        shared = shared_by_pairs(words[np.ix_(order, drawn)].reshape(len(words), -1))
+        tree = neighbor_joining(correlation_distances(shared, widths[drawn].sum(), model), weighted=True)
+        held = splits(tree.renumbered(order).sides[tree.lengths > _NO_LENGTH])
+        found += [key in held for key in wanted]
+    return found
