@@ -83,21 +83,18 @@ def test_patterns_are_counted_without_a_table_for_members_in_any_order():
     np.testing.assert_array_equal(PatternCounter(states, tabled=False).count(members), expected)
 
 
-def test_the_best_pairing_has_the_plain_likelihood_of_its_best_five_lengths():
-    tree, states = hard(6, 500, np.random.default_rng(2), inner=0.1)
+def test_each_pairing_has_the_plain_likelihood_of_its_lengths_and_the_true_one_wins():
+    tree, states = hard(6, 2000, np.random.default_rng(2), inner=0.1)
     edge = int(np.flatnonzero(tree.inner)[tree.lengths[tree.inner].argmax()])
-    wrong, likelihood = swapped(tree, edge), Likelihood(Columns.of(states), False)
-    values, lengths = fit_pairings(likelihood, wrong, MODEL, np.array([edge]))
-    five = [edge, *(branch for _, branch in tree.around(edge))]
-
-    def loss(own):
-        changed = tree.lengths.copy()
-        changed[five] = own
-        return -twins.tree_log_likelihood(tree.with_lengths(changed), MODEL, states, False)
-
-    best = minimize(loss, tree.lengths[five], bounds=[(1e-6, 5)] * 5)
-    assert values.argmax() > 0 and values.max() - 500 * 6 * np.log(2) == pytest.approx(-best.fun, abs=0.05)
-    assert lengths[0, values.argmax(), 4] == pytest.approx(best.x[0], rel=0.1)
+    wrong = swapped(tree, edge)
+    (values,), (lengths,) = fit_pairings(Likelihood(Columns.of(states), False), wrong, MODEL, np.array([edge]))
+    for pairing, shape in enumerate([wrong, swapped(wrong, edge, 2), swapped(wrong, edge, 3)]):
+        a, b, c, d = (branch for _, branch in wrong.around(edge))
+        own = tree.lengths.copy()
+        own[[[a, b, c, d, edge], [a, c, b, d, edge], [a, d, c, b, edge]][pairing]] = lengths[pairing]
+        plain = twins.tree_log_likelihood(shape.with_lengths(own), MODEL, states, False)
+        assert values[pairing] - 2000 * 6 * np.log(2) == pytest.approx(plain, abs=1e-6)
+        assert (values.argmax() == pairing) == (splits(shape.sides) == splits(tree.sides))
 
 
 def test_swaps_mend_the_doubtful_branches_and_keep_the_others():

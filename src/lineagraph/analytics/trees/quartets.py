@@ -121,7 +121,7 @@ def votes(quartets: Quartets, tree: Tree, edge: int, *, weighted: bool) -> Ints:
 def branch_shares(quartets: Quartets, tree: Tree) -> Floats:
     """For each inner branch, the share of the decided quartets around it that agree with it; else NaN."""
     shares = np.full(len(tree.edges), np.nan)
-    for edge in np.flatnonzero(tree.inner):
+    for edge in np.flatnonzero(tree.inner).tolist():
         if (cast := votes(quartets, tree, edge, weighted=False)).any():
             shares[edge] = cast[0] / cast.sum()
     return shares

@@ -16,7 +16,7 @@ def sampled_shares(judge: Judge, tree: Tree, spread: Spread = map) -> Floats:
     rng, inner = np.random.default_rng(0), np.flatnonzero(tree.inner)
     drawn = [
         [rng.choice(np.flatnonzero(tree.beyond(branch, node)), PER_BRANCH) for node, branch in tree.around(edge)]
-        for edge in inner
+        for edge in inner.tolist()
     ]
     topologies, weights = _verdicts(judge, np.hstack(drawn).T, spread).reshape(2, len(inner), PER_BRANCH)
     shares = np.full(len(tree.edges), np.nan)

@@ -4,7 +4,7 @@ The four subtrees around a branch can be paired in three ways. Each way gets its
 of the tree held still, and one pass over the columns serves all branches at once.
 """
 
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def fit_pairings(likelihood: Likelihood, tree: Tree, model: Model, edges: Ints) 
         for row, at in enumerate(map(tuple, open_)):
             slots = [program.facing[node, sum(tree.edges[branch]) - node] for node, branch in around[at].tolist()]
             _read_pairing(program, 6 * row, slots, trial[at].tolist(), spare)
-        summed = sum(likelihood.spread(partial(_sum_columns, program), chunks))
+        summed = reduce(np.add, likelihood.spread(partial(_sum_columns, program), chunks))
         for at, sums in zip(map(tuple, open_), summed, strict=True):
             if sums[0, 0] > values[at]:
                 values[at], best[at] = sums[0, 0], trial[at]
