@@ -116,3 +116,15 @@ def test_a_name_of_several_things_is_told_apart(graph, tmp_path, caplog):
         with pytest.raises(UsageError, match=message):
             graph.exclude(*names, **options)
     assert graph.exclude("other/skin")["about"].item() == "other/skin"
+
+
+@pytest.mark.parametrize("engine", ["embedded"])
+def test_a_tree_whose_options_name_an_excluded_sample_is_refreshed_without_it(graph, tmp_path):
+    load_matrix(graph, tmp_path)
+    graph.analyze_tree(method="nj", only=list(ROWS), exclude=["eye"], outgroup=["gut", "E"])
+    graph.exclude("eye")
+    graph.exclude("gut")
+    graph.refresh()
+    assert not stale(graph) and set(graph.tree_branches()["sample"].dropna()) == set(ROWS) - {"eye", "gut"}
+    with pytest.raises(UsageError, match="excluded the outgroup"):
+        graph.analyze_tree(method="nj", outgroup=["gut"])

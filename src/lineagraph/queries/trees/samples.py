@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import pandas as pd
@@ -75,16 +76,27 @@ def choose_leaves(
     named as in K562(2). `label` and `key` tell the leaf's node, `peak_sets` holds an id for each mark, and `outside`
     marks the outgroup.
     """
-    loaded = peak_sets(store.aside).query("collection == @chosen.collection and mark in @chosen.marks and ~excluded")
+    every = peak_sets(store.aside).query("collection == @chosen.collection and mark in @chosen.marks")
+    loaded, gone = every.query("~excluded"), every.query("excluded")
     if replicate is not None and replicate not in set(loaded["replicate"]):
         raise unknown("replicate", replicate, loaded["replicate"])
     wanted = {"collection": chosen.collection, "marks": chosen.marks, "replicate": replicate, "only_named": bool(only)}
     sets = store.ask("tree_samples", names=[name.lower() for name in (*only, *exclude, *outgroup)], **wanted)
     leaves, known = _leaves(sets, len(chosen.marks)), [*loaded["cell_type"], *loaded["group"].dropna().map(str)]
-    leaves = leaves[(named_samples(leaves, only, known) | (not only)) & ~named_samples(leaves, exclude, known)]
+    # A stored tree's options may name what a curator has excluded since.
+    spared = [
+        *gone["cell_type"],
+        *gone["group"].dropna().map(str),
+        *(gone["cell_type"] + "(" + gone["replicate"] + ")"),
+    ]
+    named = partial(named_samples, leaves, known=known, spared=spared)
+    leaves = leaves[(named(only) | (not only)) & ~named(exclude)]
     groups = leaves["cell_type"].map(dict(loaded[["cell_type", "group"]].to_numpy()))
     leaves = leaves.assign(group=groups).reset_index(drop=True)
-    return leaves.assign(outside=named_samples(leaves, outgroup))
+    outside = named_samples(leaves, outgroup, spared=spared)
+    if outgroup and not outside.any():
+        raise UsageError(f"A curator has excluded the outgroup, {', '.join(outgroup)}. Name another.")
+    return leaves.assign(outside=outside)
 
 
 def _leaves(sets: pd.DataFrame, marks: int) -> pd.DataFrame:
@@ -99,8 +111,9 @@ def _leaves(sets: pd.DataFrame, marks: int) -> pd.DataFrame:
                 if len(complete) == 1
                 else (f"{cell_type}({first['replicate']})", "PeakSet", first["peak_set"])
             )
-            rows.append((*leaf, cell_type, first["group"], part["peak_set"].tolist()))
-    leaves = pd.DataFrame(rows, columns=["sample", "label", "key", "cell_type", "group", "peak_sets"])
+            in_full = f"{cell_type}({first['replicate']})"
+            rows.append((*leaf, in_full, cell_type, first["group"], part["peak_set"].tolist()))
+    leaves = pd.DataFrame(rows, columns=["sample", "label", "key", "in_full", "cell_type", "group", "peak_sets"])
     if lacking := sets["cell_type"].nunique() - leaves["cell_type"].nunique():
         log.info("%d cell types lack one of the marks, and are left out.", lacking)
     if not leaves["sample"].is_unique:
@@ -109,14 +122,21 @@ def _leaves(sets: pd.DataFrame, marks: int) -> pd.DataFrame:
     return leaves.sort_values("sample", ignore_index=True)
 
 
-def named_samples(leaves: pd.DataFrame, names: Sequence[str], known: Sequence[str] = ()) -> "pd.Series[bool]":
-    """True for the leaves that `names` name: as samples, or failing that as cell types or groups."""
-    columns = [leaves[column] for column in ("sample", "cell_type", "group") if column in leaves]
+def named_samples(
+    leaves: pd.DataFrame, names: Sequence[str], known: Sequence[str] = (), spared: Sequence[str] = ()
+) -> "pd.Series[bool]":
+    """True for the leaves that `names` name: as samples, or failing that as cell types or groups.
+
+    A name in `spared` need not name any.
+    """
+    columns = [leaves[column] for column in ("sample", "in_full", "cell_type", "group") if column in leaves]
     chosen = pd.Series(False, index=leaves.index)
     for name in names:
         matches = [column == name for column in columns]
         matches += [column.map(str).str.casefold().eq(name.casefold()) & column.notna() for column in columns]
         if (match := next((match for match in matches if match.any()), None)) is None:
+            if name.casefold() in map(str.casefold, spared):
+                continue
             raise unknown("sample or group", name, {*known, *pd.concat(columns).dropna().map(str)} - {name})
         chosen |= match
     return chosen
