@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 from lineagraph.model.errors import UsageError
@@ -115,13 +116,14 @@ def scoped(id: str, species: Species) -> str:
     >>> [scoped(id, human) for id in ("GO:0006936", "R-HSA-5", "ENSG00000000003.15")], scoped("GO:0006936", WORM)
     (['human:GO:0006936', 'R-HSA-5', 'ENSG00000000003'], 'GO:0006936')
     """
-    if (species_of_id(id) or WORM) != species:
-        return id if id.startswith(f"{species.common}:") else f"{species.common}:{id}"
+    if (species_of_id(id) or unscoped(id)[1] or WORM) != species:
+        return f"{species.common}:{id}"
     return stable[1] if species != WORM and (stable := GENE_ID.fullmatch(id)) else id
 
 
 def unscoped(id: str) -> tuple[str, Species | None]:
     """An id without the species that it begins with, and that species."""
     if (scope := _SCOPE.fullmatch(id)) and (scope[1] in _SPELLINGS or re.fullmatch("[a-z]{3,}_[a-z]{3,}", scope[1])):
-        return scope[2], species_named(scope[1])
+        with suppress(UsageError):
+            return scope[2], species_named(scope[1])
     return id, None

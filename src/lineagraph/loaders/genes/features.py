@@ -1,6 +1,7 @@
 """The start sites in a GTF or GFF3 file. A genome's has millions of lines, so it is read as a stream."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,6 @@ from urllib.parse import unquote
 from xopen import xopen
 
 from lineagraph.loaders.tables import files
-from lineagraph.model import limits
 from lineagraph.model.errors import InputError
 from lineagraph.model.species import GENE_ID
 
@@ -53,8 +53,9 @@ def read_features(path: Path) -> list[Site]:
         if not parents and (kind == "gene" or own.startswith("gene:")):
             genes[site.chromosome, own or attributes.get("gene_id", site.name)] = _named(site, attributes, _NAMES)
             continue
-        # Until its gene turns up, it goes by what it says of that itself.
-        site = _named(site, attributes, [name for name in _NAMES if name.startswith("gene")])
+        if (site.chromosome, parents or attributes.get("gene_id")) not in genes:
+            # Until its gene turns up, it goes by what it says of that itself.
+            site = _named(site, attributes, [name for name in _NAMES if name.startswith("gene")])
         for gene in (parents or attributes.get("gene_id") or site.name).split(","):
             key = site.chromosome, gene, own or attributes.get("transcript_id", "")
             known = transcripts.setdefault(key, site)
@@ -64,7 +65,7 @@ def read_features(path: Path) -> list[Site]:
     children = {(chromosome, own) for chromosome, _, own in transcripts}
     for (chromosome, gene, _), site in transcripts.items():
         if parent := genes.get((chromosome, gene)):
-            sites.append(site._replace(id=parent.id, name=parent.name))
+            sites.append(Site(parent.id, parent.name, *site[2:]))
         elif site.name and (chromosome, gene) not in children:  # a mature miRNA is part of a transcript
             sites.append(site)
     transcribed = {key[:2] for key in transcripts}
@@ -83,7 +84,9 @@ def _named(site: Site, attributes: dict[str, str], keys: Sequence[str]) -> Site:
 def _features(path: Path) -> Iterator[tuple[str, Site, dict[str, str]]]:
     whole = b"\0"  # marks the lines of the latest transcript that had a line of its own
     with files.reading(path), xopen(path, "rb", threads=0) as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_CHARACTERS), b""), 1):
+        for number, line in enumerate(file, 1):
+            if whole in line and b"\ttranscript\t" not in line:
+                continue
             fields = line.split(b"\t", _FIELDS - 1)
             if len(fields) < _FIELDS or line[0] == ord("#"):
                 if line.startswith((b"##FASTA", b">")):
@@ -95,9 +98,9 @@ def _features(path: Path) -> Iterator[tuple[str, Site, dict[str, str]]]:
             kind = _kind(fields[2])
             if kind is None or fields[6] not in (b"+", b"-"):
                 continue
-            if kind == "exon" and (whole in fields[8] or b'transcript_id "' not in fields[8]):
+            if kind == "exon" and b'transcript_id "' not in fields[8]:
                 continue
-            chromosome, _, _, start, end, _, strand, _, text = line.decode("utf-8-sig", "replace").split("\t", 8)
+            chromosome, _, _, start, end, _, strand, _, text = line.decode(errors="replace").split("\t", 8)
             if not (start.isdecimal() and end.isdecimal() and 0 < int(start) <= int(end)):
                 raise InputError(path, f"runs from {start!r} to {end!r}. Give a start and an end, from 1.", number)
             attributes = dict(reversed(_ATTRIBUTE.findall(text.strip())))
@@ -105,4 +108,4 @@ def _features(path: Path) -> Iterator[tuple[str, Site, dict[str, str]]]:
                 whole = f'transcript_id "{attributes.get("transcript_id")}"'.encode()
             if kind != "exon" or attributes.get("transcript_id"):
                 position = int(start if strand == "+" else end) - 1
-                yield kind, Site("", "", chromosome.strip(), position, strand, number), attributes
+                yield kind, Site("", "", sys.intern(chromosome.strip("\ufeff ")), position, strand, number), attributes

@@ -19,7 +19,7 @@ from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
 from lineagraph.model.species import GENE_ID, Species, species_of_assembly
 from lineagraph.model.trees import POSITION
-from lineagraph.model.wording import log
+from lineagraph.model.wording import listed, log
 
 _ID = ("gene_stable_id", "ensembl_gene_id", "gene_id", "gene_ids", "gene_stable_id_version", "wbgene", "id")
 _NAME = (
@@ -83,7 +83,11 @@ def read_start_sites(path: Path, assembly: str, species: Species) -> tuple[pd.Da
     sites["chromosome"] = sites["chromosome"].map(names)
     # A gene's copies on patches and other haplotypes have ids of their own, which would make its name ambiguous.
     is_placed = sites["chromosome"].isin([name for name in names.values() if known_chromosome(name)])
-    sites = sites[is_placed | ~sites["name"].isin(sites.loc[is_placed, "name"])]
+    is_copy = ~is_placed & sites["name"].isin(sites.loc[is_placed, "name"])
+    if is_copy.any():
+        scaffolds = listed(sites.loc[is_copy, "chromosome"].unique(), 3)
+        log.info("%s: %d sites on %s are copies of placed genes, and are left out.", path, is_copy.sum(), scaffolds)
+    sites = sites[~is_copy]
     if sites["name"].nunique() > annotation.GENES:
         raise InputError(path, f"has more than the limit of {annotation.GENES:,} genes. Split it.")
     return sites.drop_duplicates(list(Site._fields[:-1]), ignore_index=True), findings
