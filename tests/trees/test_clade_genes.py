@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lineagraph import UsageError
-from tests.support.graphs import count
+from tests.support.graphs import count, store_of
 
 GROUPS = {"a": range(4), "b": range(4, 8)}
 NAMES = [f"{group}{number}" for group, numbers in GROUPS.items() for number in numbers]
@@ -61,6 +61,14 @@ def test_either_half_has_its_genes_and_silences_its_pathway(graph, group):
     assert pathways[["pathway", "state", "loci"]].to_numpy().tolist() == [[f"Of {group}", "repressed", 12]]
     assert count(graph, "(c:Clade {size: 4})-[:MARKED_BY]->()-[:IN_PATHWAY]->()<-[:REPRESSES_PATHWAY]-(c)") >= 12
     assert count(graph, f"()-[:USES_PATHWAY {{result: '{TREE}'}}]->()") == 0
+
+
+def test_the_reports_table_has_the_best_first(graph):
+    found = store_of(graph).ask("clade_overview", result=TREE, genes=2, pathways=1)
+    (row,) = found[found["samples"].map(len) == 4].itertuples()
+    group = row.samples[0][0]
+    assert row.best_genes == graph.clade_genes([group], TREE)["gene"][:2].tolist()
+    assert (row.state, row.best_pathways) == ("repressed", [f"Of {group} (Mus musculus)"])
 
 
 def test_markers_are_ranked_by_strength_and_written_as_bed(graph, tmp_path):

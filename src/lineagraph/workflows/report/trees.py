@@ -1,7 +1,7 @@
 """The panel of the cell-type trees."""
 
 from lineagraph.queries.recording import Recorder
-from lineagraph.views.report.packing import records
+from lineagraph.views.report.packing import records, table
 from lineagraph.views.trees.layout import explanations, lay_out
 from lineagraph.workflows.report.shared import Data
 
@@ -15,3 +15,7 @@ def cell_type_tree(store: Recorder, result: str) -> Data | None:
     groups = store.ask("sample_groups")["group"].map(str).tolist()  # of all trees, so that each keeps its color
     nodes = lay_out(branches)
     return summary | {"nodes": records(nodes), "explanations": explanations(nodes), "groups": groups}
+
+
+def clade_table(store: Recorder, result: str) -> Data:
+    return table(store.ask("clade_overview", result=result, genes=8, pathways=3))
