@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import lineagraph
@@ -72,3 +73,14 @@ def test_a_demo_graph_that_has_gained_other_data_is_refused(demo, tmp_path):
         graph.load_embryos(write_tracks(tmp_path / "mine.csv"), minutes_per_frame=1, dataset="simulated")
         with pytest.raises(lineagraph.UsageError, match=r"such as mine\.csv"):
             graph.demo(tmp_path / "demo.html")
+
+
+def test_a_mammals_files_leave_every_result_fresh(demo):
+    pairs = pd.DataFrame({"ligand": ["GLP-1", "HUB-1"], "receptor": ["LIG-2", "FATE-1"]})
+    with lineagraph.open(demo.copy()) as graph:
+        graph.load_ligands(pairs, species="human")
+        graph.load_interactions(pairs.set_axis(["gene1", "gene2"], axis="columns"), species="human")
+        graph.load_genes(pd.DataFrame({"id": ["1", "2"], "name": ["glp-1", "apx-1"]}), species="human")
+        graph.load_pathways(pd.DataFrame({"gene": ["glp-1"], "pathway": ["GO:0007219"]}), species="human")
+        assert graph.runs()["reason"].dropna().tolist() == []
+        assert graph.clade_pathways(["muscle"])["pathway"].tolist() == ["muscle program"]

@@ -113,4 +113,5 @@ class GeneTest:
         by_chance = chances[size, size] * self._genes_by_total[size]
         are_many = seen[size, size] >= 2 * by_chance and scipy.special.gammainc(seen[size, size], by_chance) <= _SURE
         exclusive = (cell[0] == size) & (cell[1] == size) & are_many
-        return Contrast(cell[1] / size, outside[cell], tails[cell], q[cell], marks.any(axis=1)[self._totals], exclusive)
+        possible = np.asarray(marks.any(axis=1))[self._totals]
+        return Contrast(cell[1] / size, outside[cell], tails[cell], q[cell], possible, exclusive)

@@ -65,7 +65,9 @@ class MarkGenes:
         called = np.flatnonzero(sets.q <= FALSE_DISCOVERY_RATE)
         called = called[np.argsort(sets.p[called], kind="stable")][:_PATHWAYS_A_CLADE]
         ranked, names = marked[order], self.matrix.genes["gene"].to_numpy()
-        hits = [names[ranked[np.isin(ranked, self._sets.members(each))][:_NAMED_GENES]].tolist() for each in called]
+        hits = [
+            names[ranked[np.isin(ranked, self._sets.members(each))][:_NAMED_GENES]].tolist() for each in called.tolist()
+        ]
         pathways = self._pathways.loc[called, ["id", "pathway"]].assign(**about, p=sets.p[called], q=sets.q[called])
         pathways = pathways.assign(loci=sets.hits[called].round(2), expected=sets.expected[called].round(2))
         pathways["genes"] = pd.Series(hits, pathways.index, object)
@@ -130,5 +132,5 @@ def _of_clade(store: Store, query: str, tree: str, samples: Samples) -> pd.DataF
             return stored
     leaves = store.ask("clade_markers", result=tree)
     within = leaves["sample"].isin(members).to_numpy()
-    marks = pull_mark_genes(store, leaves, json.loads(run["parameters"]))
-    return pd.concat(mark.of(within)[query == "clade_pathways"] for mark in marks)
+    found = [mark.of(within) for mark in pull_mark_genes(store, leaves, json.loads(run["parameters"]))]
+    return pd.concat([genes if query == "clade_genes" else pathways for genes, pathways, _ in found])

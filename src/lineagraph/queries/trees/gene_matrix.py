@@ -73,7 +73,7 @@ def _near_sites(store: Store, called: CalledPeaks, distance: int, assembly: str 
     counts, positions = places.groupby("chromosome").size(), places["position"].to_numpy()
     # Laid out as one more sample, the sites come to lie on the peaks' axis. Their genes travel as its strengths.
     promoters = Peaks(
-        counts.index.tolist(), counts.to_numpy(np.int64), positions, positions + 1, places["gene"].to_numpy(float)
+        counts.index.tolist(), np.array(counts, np.int64), positions, positions + 1, places["gene"].to_numpy(float)
     )
     layout = regions.lay_out([*called.samples, promoters])
     at, _, owners = layout.starts.pop(), layout.ends.pop(), np.asarray(layout.strengths.pop(), dtype=np.int64)
@@ -81,7 +81,7 @@ def _near_sites(store: Store, called: CalledPeaks, distance: int, assembly: str 
     levels = np.zeros((len(called.samples), len(genes)), dtype=np.float32)
     for row, found in zip(levels, peak_levels(layout, starts, ends), strict=True):
         np.maximum.at(row, owners, found.astype(np.float32))
-    if not (seen := levels.any(axis=0)).any():
+    if not (seen := np.asarray(levels.any(axis=0))).any():
         theirs, ours = listed(called.samples[0].chromosomes, 3), listed(counts.index, 3)
         raise UsageError(f"No {called.mark} peak is near a start site. The peaks are on {theirs}, the sites on {ours}.")
     covers = regions.components(np.concatenate([starts, *layout.starts]), np.concatenate([ends, *layout.ends]))
