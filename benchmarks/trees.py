@@ -1,16 +1,13 @@
 """Cell-type trees beside RAxML and IQ-TREE, on simulated matrices of 100,000 columns."""
 
 import gzip
-import json
 import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from functools import partial
-from itertools import takewhile
 from math import comb
 from pathlib import Path
 from unittest.mock import patch
@@ -19,12 +16,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import lineagraph
+from benchmarks import many_samples
 from benchmarks.harness import best_seconds, report, run_lineagraph, run_process
+from benchmarks.many_samples import write_phylip
 from lineagraph.analytics.simulation.peaks import evolve, grouped_tree
 from lineagraph.analytics.trees.inference import infer_tree
-from lineagraph.analytics.trees.joining import hamming_distances
-from lineagraph.analytics.trees.quartets import FULL_WEIGHT, closest_quartets, likeliest_quartets
+from lineagraph.analytics.trees.quartets import likeliest_quartets
+from lineagraph.analytics.trees.starts import model_of_some
 from lineagraph.analytics.trees.substitution import Model
+from lineagraph.analytics.trees.support import bootstrap_support
 from lineagraph.loaders.peaks.matrices import read_matrix
 from lineagraph.workflows.parallel import map_tasks
 
@@ -36,7 +36,7 @@ PEER_QUARTETS = 40
 
 def main(scratch: Path, large: bool) -> None:
     with tempfile.TemporaryDirectory(dir=scratch) as name:
-        (ten_times if large else usual)(Path(name))
+        (many_samples.main if large else usual)(Path(name))
 
 
 def usual(folder):
@@ -44,36 +44,34 @@ def usual(folder):
         (folder / "37.phy").write_bytes(gzip.decompress(EASY37.read_bytes()))
     else:
         print("easy37 is not in ../shared/data, so a simulated matrix of its size stands in.")
-    graph = load(folder, 37, 71, 127)
+    graph = load(folder, 37, 71)
     states = read_matrix(folder / "37.phy").states
     model = infer_tree(states, as_published=True).fit.model  # this also compiles the kernels
     beside_raxml(folder, states, model)
 
     small = analyze(graph, 37)
     report("whole command, 37 samples, MLQA", small.seconds, "s", note=f"{small.gigabytes:.1f} GB")
+    support_cost(graph, 37, small)
     for method in ("mlqa", "iqa"):
         used = analyze(graph, 71, "--method", method)
         report(f"whole command, 71 samples, {method.upper()}", used.seconds, "s")
         report("  its memory", used.gigabytes, "GB")
-    used, note = analyze_in_time(graph, 127, seconds=20)
-    report("whole command, 127 samples, MLQA", used.seconds, "s", note=note)
-    report("  its memory", used.gigabytes, "GB")
+        support_cost(graph, 71, used)
     beside_iqtree(folder, graph)
 
     quartets = partial(likeliest_quartets, states, model, induced=False, weighted=True, spread=map_tasks)
     report("quartets of 37 samples, two threads over one", two_threads_over_one(quartets), "x")
     whole = partial(infer_tree, states, threads=map_tasks, blocks=map_tasks)
-    report("  with the model fit, QFM and branch lengths", two_threads_over_one(whole), "x")
+    report("  with the model fit, QFM, branch lengths and support", two_threads_over_one(whole), "x")
 
 
-def ten_times(folder):
-    graph = load(folder, 71, 200)
-    infer_tree(simulated(8))  # compiles the kernels
-    base, (used, note) = analyze(graph, 71), analyze_in_time(graph, 200, seconds=130)
-    report(f"whole command, 200 samples, {comb(200, 4):,} quartets", used.seconds, "s", note=note)
-    growth = (used.cpu_seconds / comb(200, 4)) / (base.cpu_seconds / comb(71, 4))
-    report("  its CPU time per quartet, over that of 71 samples", growth, "x")
-    report("  its memory", used.gigabytes, "GB")
+def support_cost(graph, samples, used):
+    """The whole command's time, over what is left of it without the bootstrap."""
+    states = read_matrix(graph.parent / f"{samples}.phy").states
+    found = infer_tree(states, "nj")
+    with threadpool_limits(1):
+        seconds = best_seconds(partial(bootstrap_support, states, found.tree, model_of_some(states), map_tasks))
+    report("  its time over that without support", used.seconds / (used.seconds - seconds), "x")
 
 
 def beside_raxml(folder, states, model):
@@ -144,37 +142,6 @@ def analyze(graph, samples, *options):
     return run_lineagraph(graph, "analyze", "tree", "--mark", samples, *options, stderr=subprocess.DEVNULL)
 
 
-def analyze_in_time(graph, samples, *, seconds):
-    """The whole command, with its quartets fitted for some `seconds` only. The time of the others is extrapolated."""
-    record = graph.parent / "fitted.json"
-    command = [sys.executable, "-m", "benchmarks.trees", graph, samples, seconds, record]
-    used = run_process(*command, cwd=PROJECT, stderr=subprocess.DEVNULL)
-    share, wall, cpu = json.loads(record.read_text())
-    used.seconds += wall * (1 / share - 1)
-    used.cpu_seconds += cpu * (1 / share - 1)
-    return used, "" if share == 1 else f"extrapolated from fitting {share:.0%} of the quartets"
-
-
-def quartets_in_time(seconds, record, states, model, *, spread, **options):
-    """Once the time is up, four-point quartets stand in, so that every later step still runs at full size."""
-    stand_in = closest_quartets(model.distances(hamming_distances(states)))
-
-    def in_time(judge, blocks):
-        start, cpu, done = time.perf_counter(), time.process_time(), 0
-        for verdict in spread(judge, takewhile(lambda _: time.perf_counter() - start < seconds, blocks)):
-            done += 1
-            yield verdict
-        share = blocks[done - 1].stop / blocks[-1].stop
-        record.write_text(json.dumps([share, time.perf_counter() - start, time.process_time() - cpu]))
-        for block in blocks[done:]:
-            yield (
-                stand_in.topologies[block.start : block.stop],
-                FULL_WEIGHT * stand_in.weights[block.start : block.stop],
-            )
-
-    return likeliest_quartets(states, model, spread=in_time, **options)
-
-
 def load(folder, *sizes):
     """A graph with a matrix of each size, named by its number of samples."""
     with lineagraph.open(folder / "trees.db") as graph:
@@ -190,17 +157,3 @@ def simulated(samples):
     rng = np.random.default_rng(samples)
     states = evolve(grouped_tree([samples], rng), Model(0.3, 0.8), 2 * COLUMNS, rng)
     return states[:, states.any(axis=0)][:, :COLUMNS]
-
-
-def write_phylip(path, states):
-    rows = (f"t{leaf} {(row + np.uint8(ord('0'))).tobytes().decode()}\n" for leaf, row in enumerate(states))
-    path.write_text(f"{len(states)} {states.shape[1]}\n{''.join(rows)}")
-
-
-if __name__ == "__main__":  # the process that `analyze_in_time` measures
-    from lineagraph.cli import app
-
-    location, mark, limit, path = sys.argv[1:]
-    limited = partial(quartets_in_time, float(limit), Path(path))
-    with patch("lineagraph.analytics.trees.inference.likeliest_quartets", limited):
-        app(["--graph", location, "analyze", "tree", "--mark", mark])
