@@ -114,3 +114,6 @@ RETURN 0x1F, 0o17, 1e3, 1.5E-3, .5, 0.1 + 0.2, 1e300 * 1e300
 RETURN 2147483647 + 1, 100000 * 100000, -9223372036854775808
 RETURN [1, 2, 3][1..], [1, 2, 3][..-1], [1, 2, 3][2..1], [1, 2, 3][-9..9], [1, 2, 3][null..1]
 WITH {a: 1, b: null} AS m RETURN size(keys(m)), m {.a, .z} AS some, m {.*, a: 5} AS every, properties(m), 'b' IN keys(m)
+UNWIND [1, 2, 3] AS x WITH x WHERE CASE WHEN x = 1 THEN all(y IN [1] WHERE y IN [3]) ELSE x IN [2] END RETURN x
+UNWIND [1, 2, null] AS x WITH x WHERE NOT (x > 5 OR coalesce(x = 2, any(y IN [1] WHERE y = 3))) AND [none(y IN [1] WHERE y = x), 1][1] IS NOT NULL RETURN x
+MATCH (n WHERE CASE WHEN size(keys(n)) > 2 THEN true ELSE single(k IN keys(n) WHERE k = 'none such') END) RETURN count(n)

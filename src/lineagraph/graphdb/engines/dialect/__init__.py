@@ -29,6 +29,7 @@ _REWRITES: tuple[Callable[[Statement], Iterable[Edit]], ...] = (
     values.project_all_first,
     values.match_only_text,
     values.require_predicates,
+    values.compare_around_quantifiers,
     values.order_elements,
     values.convert_as_neo4j,
     shortest.bind_edges,

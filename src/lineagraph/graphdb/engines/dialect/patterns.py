@@ -39,15 +39,6 @@ def match_no_nulls(statement: Statement) -> Iterator[Edit]:
                 yield insert(clause.end, f" WHERE _bound{clause.start} ")
 
 
-def unwind_before_matching(statement: Statement) -> Iterator[Edit]:
-    """The engine joins the patterns on both sides of an UNWIND first, when its variable is still null."""
-    for clause in statement.named("UNWIND"):
-        if clause.later and clause.later[0].keyword == "MATCH":
-            earlier = (each.keyword for each in reversed(clause.branch[: clause.position]))
-            if next((keyword for keyword in earlier if keyword == "WITH" or "MATCH" in keyword), "WITH") != "WITH":
-                yield insert(clause.end, " WITH * ")
-
-
 def find_no_nulls(statement: Statement) -> Iterator[Edit]:
     """The same for a pattern that is a predicate, or starts a comprehension."""
     for clause, terms in statement.having("-"):
@@ -65,6 +56,15 @@ def find_no_nulls(statement: Statement) -> Iterator[Edit]:
             if _is_plain_condition(clause, found[0]) and (test := _not_null(clause, found)):
                 yield insert(found[0].start, f"({test} AND ")
                 yield insert(found[-1].end, ")")
+
+
+def unwind_before_matching(statement: Statement) -> Iterator[Edit]:
+    """The engine joins the patterns on both sides of an UNWIND first, when its variable is still null."""
+    for clause in statement.named("UNWIND"):
+        if clause.later and clause.later[0].keyword == "MATCH":
+            earlier = (each.keyword for each in reversed(clause.branch[: clause.position]))
+            if next((keyword for keyword in earlier if keyword == "WITH" or "MATCH" in keyword), "WITH") != "WITH":
+                yield insert(clause.end, " WITH * ")
 
 
 def wrap_inner_patterns(statement: Statement) -> Iterator[Edit]:

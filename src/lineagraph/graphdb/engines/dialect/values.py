@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from lineagraph.graphdb.engines.dialect import refusals
 from lineagraph.graphdb.engines.dialect.syntax import (
+    PATTERN_CLAUSES,
     Edit,
     Statement,
     Terms,
@@ -18,6 +19,7 @@ from lineagraph.graphdb.engines.dialect.syntax import (
 )
 
 _MARK = "\ufeff"
+_LOGIC, _QUANTIFIERS = ("AND", "OR", "XOR", "NOT"), ("ALL", "ANY", "NONE", "SINGLE")
 _IS_TEXT = "_value IS :: STRING NOT NULL"
 _UNPADDED = f"CASE WHEN {_IS_TEXT} AND _value <> trim(_value) THEN null ELSE _value END"
 _TRIMMED = f"CASE WHEN {_IS_TEXT} THEN trim(_value) ELSE _value END"
@@ -55,17 +57,36 @@ def _operand_start(terms: Terms, end: int) -> int | None:
 def require_predicates(statement: Statement) -> Iterator[Edit]:
     """The engine takes `WHERE n.note` as false for any text or number."""
     for clause in statement.named("WHERE"):
-        for part in split(clause.terms, lambda term: term.word in ("AND", "OR", "XOR", "NOT")):
+        for part in split(clause.terms, lambda term: term.word in _LOGIC):
             if len(part) == 3 and part[0].name in clause.scope and is_property(part, 2):
                 value = statement.source(part)
                 checked = f"CASE WHEN {value} IS :: BOOLEAN THEN {value} ELSE {refusals.NO_PREDICATE.failure} END"
                 yield Edit(part[0].start, part[-1].end, checked)
 
 
+def compare_around_quantifiers(statement: Statement) -> Iterator[Edit]:
+    """The engine takes a condition without an operator for the first `all(...)`, `any(...)` or the like inside it."""
+    for clause, terms in statement.having(*_QUANTIFIERS):
+        inline = [at for at, term in enumerate(terms) if term.word == "WHERE" and clause.keyword in PATTERN_CLAUSES]
+        is_condition = clause.keyword == "WHERE" and terms is clause.terms
+        for part in _conditions(terms if is_condition else terms[inline[0] + 1 :] if inline else ()):
+            is_one = len(part) == 2 and part[0].word in _QUANTIFIERS
+            if not is_one and any(any(calls(level, *_QUANTIFIERS)) for level in levels(part)):
+                yield insert(part[0].start, "(")
+                yield insert(part[-1].end, ") = true")
+
+
+def _conditions(terms: Terms) -> Iterator[Terms]:
+    """What logic and round brackets join."""
+    negations = {two for one, two in pairwise(terms) if one.word == "IS"}  # the NOT of IS NOT NULL joins nothing
+    for part in split(terms, lambda term: term.word in _LOGIC and term not in negations):
+        yield from _conditions(part[0].inner) if len(part) == 1 and part[0].text == "(" else [part]
+
+
 def order_elements(statement: Statement) -> Iterator[Edit]:
     """`a < b`, which lists each pair once, is null in the engine for nodes and edges."""
     for clause, terms in statement.having("<", ">"):
-        for part in split(terms, lambda term: term.word in ("AND", "OR", "XOR", "NOT", "WHERE")):
+        for part in split(terms, lambda term: term.word in (*_LOGIC, "WHERE")):
             ends = [clause.scope.get(term.name or "") for term in (part[0], part[-1])]
             is_ordering = "".join(term.text for term in part[1:-1]) in ("<", ">", "<=", ">=")
             if is_ordering and all(each and each.is_element for each in ends):
