@@ -14,7 +14,8 @@ from lineagraph.workflows.parallel import map_tasks
 from tests.trees.matrices import WITHOUT_A_TREE, hard
 
 # Samples, columns, and the number of matrices.
-SIZES = [(4, 2000, 40), (6, 300, 30), (6, 20_000, 20), (20, 5000, 5), (37, 100_000, 1), (150, 3000, 1)]
+SIZES = [(4, 2000, 150), (6, 300, 50), (6, 20_000, 20), (20, 5000, 5), (37, 100_000, 1), (150, 3000, 1)]
+HARD_SIZES = [(6, 20_000, 30), (12, 5000, 20), (20, 30_000, 8), (37, 100_000, 3), (150, 20_000, 1)]
 
 
 def infer(states, method="mlqa"):
@@ -32,7 +33,7 @@ def without_a_tree(name, simulate):
 
 def with_a_hard_tree(method):
     rng, firm, wrong, branches = np.random.default_rng(1), 0, 0, 0
-    for samples, columns, repeats in SIZES:
+    for samples, columns, repeats in HARD_SIZES:
         for tree, states in (hard(samples, columns, rng) for _ in range(repeats)):
             found = infer(states, method)
             sure = splits(found.tree.sides[found.support >= FIRM_SUPPORT])

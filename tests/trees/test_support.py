@@ -52,8 +52,8 @@ def test_support_is_a_plain_bootstrap_of_plain_bionj():
     tree, states = hard(7, 400, np.random.default_rng(1), inner=0.03)
     found, blocks = np.zeros(len(tree.edges)), np.arange(400).reshape(200, 2)
     for rng in map(np.random.default_rng, range(REPLICATES)):
-        drawn = states[:, blocks[rng.integers(200, size=200)].ravel()].astype(float)
-        held = twins.bionj_splits(correlation_distances(drawn @ drawn.T, 400, MODEL))
+        drawn = states[:, blocks[rng.integers(200, size=160)].ravel()].astype(float)
+        held = twins.bionj_splits(correlation_distances(drawn @ drawn.T, 320, MODEL))
         found += [frozenset(np.flatnonzero(side != side[0]).tolist()) in held for side in tree.sides]
     support = bootstrap_support(states, tree, MODEL)
     np.testing.assert_allclose(support[tree.inner], found[tree.inner] / REPLICATES, atol=0.011)

@@ -4,7 +4,9 @@ Each replicate gets a whole tree of its own, so that a branch competes with ever
 of a branch against its two nearest alternatives would not: among many unrelated rows, some two are always alike.
 """
 
+from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from lineagraph.analytics.trees.tree import Tree
 from lineagraph.model.arrays import Floats, Ints, Mask
 
 REPLICATES = 200
+DRAWN = 0.8  # with as many blocks as the matrix has, four unrelated rows reach 0.95 a little over 5% of the time
 _FEWEST_BLOCKS, _MOST_BLOCKS = 10, 200
 _RUNS_PER_BLOCK, _UNRELATED = 4, 0.1
 _TASKS = 20
@@ -50,10 +53,12 @@ def _count_found(words: Words, widths: Ints, model: Model, wanted: list[bytes], 
     """`words` is rows by blocks by words."""
     found = np.zeros(len(wanted), dtype=np.int64)
     for rng in map(np.random.default_rng, seeds):
-        # Ties go to the first rows, so that a fixed order would pass for evidence.
-        drawn, order = rng.integers(len(widths), size=len(widths)), rng.permutation(len(words))
+        drawn = rng.integers(len(widths), size=ceil(DRAWN * len(widths)))
+        order = rng.permutation(len(words))  # ties go to the first rows, so a fixed order would pass for evidence
         shared = shared_by_pairs(words[np.ix_(order, drawn)].reshape(len(words), -1))
-        tree = neighbor_joining(correlation_distances(shared, widths[drawn].sum(), model), weighted=True)
+        columns = widths[drawn].sum()
+        own = replace(model, unseen=model.unseen * columns / widths.sum())
+        tree = neighbor_joining(correlation_distances(shared, columns, own), weighted=True)
         held = splits(tree.renumbered(order).sides[tree.lengths > _NO_LENGTH])
         found += [key in held for key in wanted]
     return found
