@@ -23,7 +23,6 @@ PEAKS_PER_FILE = 1_000_000
 POSITION = 2**32
 DEFAULT_COLLECTION = "samples"
 GROUP_HEADERS = ("group", "fate", "tissue")
-FIRM_SUPPORT = 0.95
 
 
 def takes_all_quartets(method: TreeMethod, samples: int, as_published: bool, asked: bool) -> bool:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.errors import UsageError
 from lineagraph.model.trees import Peaks
-from lineagraph.queries.trees.character_matrix import MarkMatrix, pull_matrices
+from lineagraph.model.trees import MarkMatrix
+from lineagraph.queries.trees.character_matrix import peak_set_contents, pull_matrices, stored_peaks
 
 
 @dataclass(frozen=True)
@@ -28,15 +27,12 @@ def pull_marks(store: Store, leaves: pd.DataFrame) -> Iterator[CalledPeaks | Mar
         return
     for ids in zip(*leaves["peak_sets"], strict=True):
         samples, assemblies = [], set[str]()
-        for id in ids:
-            if (found := store.ask("called_peaks", id=id)).empty:
-                raise UsageError(f"The peak set {id} is gone from the graph. Run `lineagraph analyze tree` again.")
-            if not isinstance((row := found.iloc[0])["starts"], list):
+        for row in peak_set_contents(store, ids):
+            if isinstance(row["states"], str):
                 break
-            counts, starts, ends = (np.array(row[name], dtype=np.int64) for name in ("counts", "starts", "ends"))
-            strengths = np.array(row["strengths"], dtype=float) if isinstance(row["strengths"], list) else None
-            samples.append(Peaks(row["chromosomes"], counts, starts, ends, strengths))
-            assemblies.update(found["assembly"].dropna())
+            samples.append(stored_peaks(row))
+            if isinstance(row["assembly"], str):
+                assemblies.add(row["assembly"])
         if samples:
             yield CalledPeaks(row["mark"], assemblies, samples)
         else:

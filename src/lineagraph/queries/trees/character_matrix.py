@@ -10,8 +10,7 @@ import pandas as pd
 from lineagraph.graphdb.store import Store
 from lineagraph.model.arrays import Ints
 from lineagraph.model.errors import UsageError
-from lineagraph.model.trees import MarkMatrix as MarkMatrix
-from lineagraph.model.trees import Peaks
+from lineagraph.model.trees import MarkMatrix, Peaks
 from lineagraph.queries.trees.cell_matrix import pull_measurements
 from lineagraph.queries.trees.peak_matrix import peak_matrix
 
@@ -32,13 +31,11 @@ def pull_matrices(store: Store, leaves: pd.DataFrame, *, window: int | None, as_
 
 def _pull(store: Store, samples: list[str], ids: Sequence[str], window: int | None, as_published: bool) -> MarkMatrix:
     rows, peaks = [], []
-    for content in _contents(store, ids):
+    for content in peak_set_contents(store, ids):
         if isinstance(content["states"], str):
             rows.append(np.frombuffer(content["states"].encode(), np.uint8) == ord("1"))
         else:
-            counts, starts, ends = (np.array(content[name], dtype=np.int64) for name in ("counts", "starts", "ends"))
-            strengths = np.array(content["strengths"], dtype=float) if isinstance(content["strengths"], list) else None
-            peaks.append(Peaks(content["chromosomes"], counts, starts, ends, strengths))
+            peaks.append(stored_peaks(content))
     mark = content["mark"]
     if peaks:
         return peak_matrix(mark, samples, peaks, window, as_published)
@@ -47,7 +44,7 @@ def _pull(store: Store, samples: list[str], ids: Sequence[str], window: int | No
     return MarkMatrix(mark, np.array(rows), partial(_feature_names, store, f"{content['collection']}/{mark}"))
 
 
-def _contents(store: Store, ids: Sequence[str]) -> Iterator[dict[Any, Any]]:
+def peak_set_contents(store: Store, ids: Sequence[str]) -> Iterator[dict[Any, Any]]:
     """Peak sets come one a statement, since their lists are long. The first tells whether these are a matrix's rows."""
     done, step = 0, 1
     while some := list(ids[done : done + step]):
@@ -56,6 +53,12 @@ def _contents(store: Store, ids: Sequence[str]) -> Iterator[dict[Any, Any]]:
             raise UsageError(f"The peak set {gone[0]} is gone from the graph. Run `lineagraph analyze tree` again.")
         yield from (found[id] for id in some)
         done, step = done + step, _ROWS_A_STATEMENT if isinstance(found[some[0]]["states"], str) else 1
+
+
+def stored_peaks(content: dict[Any, Any]) -> Peaks:
+    counts, starts, ends = (np.array(content[name], dtype=np.int64) for name in ("counts", "starts", "ends"))
+    strengths = np.array(content["strengths"], dtype=float) if isinstance(content["strengths"], list) else None
+    return Peaks(content["chromosomes"], counts, starts, ends, strengths)
 
 
 def _feature_names(store: Store, matrix: str, columns: Ints) -> list[str]:

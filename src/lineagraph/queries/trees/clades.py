@@ -14,7 +14,8 @@ from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import Limit, Option, Result
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.results import choose_result, stored_results
-from lineagraph.queries.trees.character_matrix import MarkMatrix, pull_matrices
+from lineagraph.model.trees import MarkMatrix
+from lineagraph.queries.trees.character_matrix import pull_matrices
 from lineagraph.queries.trees.samples import named_samples
 
 Samples = Annotated[Sequence[str], Option("Samples, cell types or groups.")]
@@ -47,7 +48,7 @@ def relatives(
 ) -> pd.DataFrame:
     """The samples nearest to a cell type along its tree."""
     result = choose_result(store, "tree", result)
-    if len(samples := _samples(store, result, [cell_type])) > 1:
+    if len(samples := samples_in_tree(store, result, [cell_type])) > 1:
         raise UsageError(f"{cell_type} has several leaves. Give one of {', '.join(samples)}.")
     return store.ask("relatives", result=result, sample=samples[0], limit=limit)
 
@@ -56,7 +57,7 @@ def relatives(
 def smallest_clade(store: Store, samples: Samples, result: Result = None) -> pd.DataFrame:
     """The smallest clade that holds some samples or groups."""
     result = choose_result(store, "tree", result)
-    return store.ask("smallest_clade", result=result, samples=_samples(store, result, samples))
+    return store.ask("smallest_clade", result=result, samples=samples_in_tree(store, result, samples))
 
 
 @named_query(reads="tree", returns="group samples largest second")
@@ -118,7 +119,8 @@ def compare_trees(store: Store, result: TreeName, other: TreeName) -> pd.DataFra
     return pd.DataFrame([distances])
 
 
-def _samples(store: Store, result: str, names: Sequence[str]) -> list[str]:
+def samples_in_tree(store: Store, result: str, names: Sequence[str]) -> list[str]:
+    """A stored tree's samples that have these names, or belong to these cell types or groups."""
     if not names:
         raise UsageError("Name at least one sample or group.")
     leaves = store.ask("pure_clades", result=result)

@@ -20,7 +20,7 @@ from lineagraph.model.species import WORM, Species, species_named, species_of_id
 from lineagraph.model.trees import Peaks
 from lineagraph.model.wording import listed, log
 from lineagraph.queries.trees.called_peaks import CalledPeaks, pull_marks
-from lineagraph.queries.trees.character_matrix import MarkMatrix
+from lineagraph.model.trees import MarkMatrix
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,13 @@ from lineagraph.model.wording import listed, log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.results import choose_result
 from lineagraph.queries.trees.called_peaks import CalledPeaks, pull_marks
-from lineagraph.queries.trees.character_matrix import MarkMatrix
-from lineagraph.queries.trees.clades import Samples, _samples
+from lineagraph.model.trees import MarkMatrix
+from lineagraph.queries.trees.clades import Samples, samples_in_tree
 
 
 def require_clade(store: Store, tree: str, samples: Samples) -> tuple[str, list[str]]:
     """The name and the members of the smallest clade with these samples or groups, unless that is the whole tree."""
-    found = store.ask("smallest_clade", result=tree, samples=_samples(store, tree, samples))
+    found = store.ask("smallest_clade", result=tree, samples=samples_in_tree(store, tree, samples))
     if found.empty:
         raise UsageError(f"The tree {tree!r} is gone from the graph. Run `lineagraph analyze tree` again.")
     name, members = found["clade"].item(), found["members"].item()
