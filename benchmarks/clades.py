@@ -1,7 +1,6 @@
 """From start sites to each clade's genes and pathways, on a simulated genome; and the false calls on real peaks."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,7 @@ import lineagraph
 from benchmarks.harness import report, run_lineagraph
 from lineagraph.analytics.simulation.peaks import evolve, grouped_tree
 from lineagraph.analytics.trees.substitution import Model
-from lineagraph.queries.trees.clade_genes import MarkGenes
-from lineagraph.queries.trees.gene_matrix import pull_gene_matrices
+from tests.trees.decoys import false_calls
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 GENES, TRANSCRIPTS, EXONS, PATHWAYS, SPACING = 60_000, 4, 12, 2_400, 50_000
@@ -89,24 +87,3 @@ def calibrate(location: Path) -> None:
             graph.analyze_tree(mark)
             for name, share in false_calls(graph, f"{mark} mlqa", DRAWS).items():
                 report(f"{mark}: {name}", 100 * share, "%", note=f"of {DRAWS}")
-
-
-def false_calls(graph, tree: str, draws: int) -> dict[str, float]:
-    """How often there is any call where there should be none."""
-    store, rng = graph._store, np.random.default_rng(0)
-    leaves = store.ask("clade_markers", result=tree)
-    (matrix,) = pull_gene_matrices(store, leaves, 2000, None, None)
-    pathways, places = store.ask("gene_sets", species=matrix.species.name), np.arange(len(leaves))
-    real = MarkGenes(matrix, pathways, False, 0.05)
-    random = [real.of(rng.permutation(places) < rng.integers(3, 9)) for _ in range(draws)]
-    clades = [leaves["sample"].isin(own).to_numpy() for own in store.ask("tree_clades", result=tree)["members"]]
-    clades, shuffled = [within for within in clades if not within.all() and real.of(within)[2]], []
-    while len(shuffled) < draws:
-        order = rng.permutation(len(matrix.genes))
-        mixed = MarkGenes(replace(matrix, levels=matrix.levels[:, order]), pathways, False, 0.05)
-        shuffled += [len(mixed.of(within)[1]) for within in clades]
-    return {
-        "random sets of 3 to 8 samples with any gene": np.mean([count > 0 for *_, count in random]),
-        "random sets of 3 to 8 samples with any pathway": np.mean([len(found) > 0 for _, found, _ in random]),
-        "clades with any pathway, once the genes are shuffled": np.mean(np.array(shuffled[:draws]) > 0),
-    }

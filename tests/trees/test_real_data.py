@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import lineagraph
-from benchmarks.clades import false_calls
 from lineagraph.analytics.trees.depth import common_depth
 from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.inference import infer_tree
@@ -22,6 +21,7 @@ from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.tree import steps_between
 from lineagraph.loaders.peaks.matrices import read_matrix
 from tests.trees import twins
+from tests.trees.decoys import false_calls
 
 MARKS = ("H3K27me3", "H3K4me3")
 
