@@ -78,7 +78,7 @@ def test_species_never_meet(graph, write):
         (lambda: graph.add_note("?", pathway="Two"), "R-HSA-7, mouse:S"),
         (lambda: graph.load_tss("x", assembly="hg38", species="mouse"), "no assembly of Mus musculus"),
         (lambda: graph.load_expression("x", species="mouse"), "load matrix"),
-        (lambda: graph.load_pathways("x", dataset="mouse.gmt"), "holds pathways of Mus musculus"),
+        (lambda: graph.load_pathways("x", dataset="mouse.gmt", species="worm"), "holds a file of Mus musculus"),
     ):
         with pytest.raises(UsageError, match=message):
             call()
@@ -128,3 +128,27 @@ def test_the_gene_table_outranks_the_names_beside_start_sites(graph, write):
     graph.load_genes(write("genes.txt", *GENES))
     graph.load_tss(write("sites.txt", f"{wb(1)}|I|100|+|former-1"), assembly="WBcel235")
     assert graph.gene(wb(1))["name"].item() == "aaa-1"
+
+
+def test_a_file_that_is_plainly_of_another_species_needs_no_option(graph, write, caplog):
+    names = ["AAA1", "BBB2", "CCC3", "DDD4"]
+    table = write("genes.csv", "id,name", *(f"ENSG0900000000{n},{name}" for n, name in enumerate(names)))
+    by_name = write("names.gmt", "|".join(["S", "Symbols", *names]))
+    with pytest.raises(IncompleteLoad, match="another species"):
+        graph.load_pathways(by_name)
+    with pytest.raises(IncompleteLoad, match="--species human"):
+        graph.load_genes(table, species="worm")
+    graph.load_genes(table)
+    assert "genes.csv is taken to be of Homo sapiens" in caplog.text
+    graph.load_aliases(write("aliases.txt", "ENSG09000000001|OLD1"))
+    graph.load_pathways(by_name, write("worm.gmt", "W|Worm|aaa-1"), write("mouse.gmt", "R-MMU-7|Two|Aaa1"))
+    graph.load_interactions(write("pairs.csv", "gene1,gene2,taxon", "Xxx1,Yyy1,10090", *["AAA1,OLD1,9606"] * 2))
+    graph.load_tss(write("sites.txt", "ENSMUSG09000000001|chr1|100|+|Aaa1"), assembly="ours")
+    held = graph.query("MATCH (g:Gene)-[:IN_PATHWAY]->(p) WHERE g.species = p.species RETURN p.id, count(g)")
+    assert dict(held.to_numpy()) == {"human:S": 4, "W": 1, "R-MMU-7": 1}
+    assert count(graph, "(:Gene {name: 'AAA1'})-[:INTERACTS_WITH]-(:Gene {id: 'ENSG09000000001'})") == 1
+    assert count(graph, "(:Assembly)<-[:STARTS_IN]-(:Gene {species: 'Mus musculus'})-[:IN_PATHWAY]->()") == 1
+    assert graph.load_pathways(by_name)["status"].item() == "unchanged"
+    assert graph.load_pathways(by_name, dataset="names.gmt")["status"].item() == "unchanged"
+    with pytest.raises(IncompleteLoad, match="its --species"):
+        graph.load_interactions(write("both.csv", "gene1,gene2,taxon", "Xxx1,Yyy1,10090", "AAA1,BBB2,9606"))

@@ -2,6 +2,8 @@
 
 import difflib
 import re
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, NamedTuple
 
@@ -44,6 +46,9 @@ KNOWN = (
 )
 
 SpeciesName = Annotated[str | int, Option("A common or Latin name, or a taxon id.", "NAME")]
+FileSpecies = Annotated[
+    str | int | None, Option("A common or Latin name, or a taxon id. Default: the file's own, or else the worm.", "NAME")
+]
 OfSpecies = Annotated[
     str | int | None, Option("A common or Latin name, or a taxon id. Default: the worm, or else the only one.", "NAME")
 ]
@@ -102,6 +107,12 @@ def species_of_id(id: str) -> Species | None:
     if not (mark := _MARKED.match(id.upper())):
         return None
     return _BY_KEGG.get(mark["kegg"]) if mark["kegg"] else _STARTS[mark[0]]
+
+
+def usual_species(found: Iterable[Species | None]) -> Species | None:
+    """The one that more than half are."""
+    counts = Counter(found)
+    return next((species for species, count in counts.items() if 2 * count > counts.total()), None)
 
 
 def species_of_assembly(assembly: str) -> Species | None:

@@ -1,7 +1,6 @@
 """What a file says of its species, held against the species that it is loaded as."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from lineagraph.loaders.genes.headerless import first_lines
 from lineagraph.loaders.tables import files
 from lineagraph.loaders.tables.reader import Table
 from lineagraph.model.errors import InputError
-from lineagraph.model.species import Species, known_species, species_of_id
+from lineagraph.model.species import Species, known_species, species_of_id, usual_species
 from lineagraph.model.wording import log
 
 _COLUMN = re.compile(r"(ncbi_)?(tax(on(omy)?)?(_?id)?|species|organism)(_(id|name))?(_?(interactor_)?[12ab])?")
@@ -20,11 +19,18 @@ _DECLARED = re.compile(
 _A_SPECIES = re.compile(r"\d+|[A-Z][a-z]+ [a-z]+")
 
 
-def wrong_species(file: Path | str, sign: str, wanted: Species, found: Species | None, line: int = 1) -> InputError:
+class OtherSpecies(InputError):
+    """A file of another species than it was read as. `found` is that one, if the file makes it plain."""
+
+    def __init__(self, file: Path | str, problem: str, line: int | None = None, found: Species | None = None) -> None:
+        super().__init__(file, problem, line)
+        self.found = found
+
+
+def wrong_species(file: Path | str, sign: str, wanted: Species, found: Species | None, line: int = 1) -> OtherSpecies:
     option = f"--species {found.common}" if found else "its --species"
-    return InputError(
-        file, f"is for another species: it has {sign}. Give the file for {wanted.short}, or {option}.", line
-    )
+    problem = f"is for another species: it has {sign}. Give the file for {wanted.short}, or {option}."
+    return OtherSpecies(file, problem, line, found)
 
 
 def _is_foreign(text: str, species: Species) -> bool:
@@ -39,16 +45,16 @@ def check_heading(path: Path, species: Species) -> None:
     """Refuse a file whose opening comments name only other species."""
     named = [] if files.is_workbook(path) else [text.strip() for text in _DECLARED.findall(first_lines(path))]
     if named and all(_is_foreign(text, species) for text in named):
-        raise wrong_species(path, f"{named[0]} in its heading", species, known_species(named[0]))
+        raise wrong_species(path, f"{named[0]} in its heading", species, usual_species(map(known_species, named)))
 
 
 def check_ids(file: Path | str, ids: Collection[str], species: Species) -> None:
     """Refuse ids of which most plainly belong to other species. A few, such as transgenes, may."""
     others = {id: found for id in ids if (found := species_of_id(id)) not in (None, species)}
     if 2 * len(others) > len(ids):
-        ((commonest, _),) = Counter(others.values()).most_common(1)
-        example = next(id for id, found in others.items() if found == commonest)
-        raise wrong_species(file, f"ids such as {example}", species, commonest)
+        usual = usual_species(others.values())
+        example = next(id for id, found in others.items() if usual in (None, found))
+        raise wrong_species(file, f"ids such as {example}", species, usual)
 
 
 def keep_species(table: Table, species: Species, *columns: int) -> None:
@@ -57,8 +63,10 @@ def keep_species(table: Table, species: Species, *columns: int) -> None:
         taxa = table.text(column)
         foreign = {text for text in set(taxa) if _is_foreign(text, species)}
         if foreign and foreign >= set(taxa) - {""}:
-            taxon = next(filter(None, taxa))
-            raise wrong_species(table.file, f"the taxon {taxon!r}", species, known_species(taxon), table.lines[0])
+            known = {text: known_species(text) for text in foreign}
+            usual = usual_species(known[text] for text in taxa if text)
+            taxon = next(text for text in taxa if text and usual in (None, known[text]))
+            raise wrong_species(table.file, f"the taxon {taxon!r}", species, usual, table.lines[0])
         if foreign:
             table.keep([text not in foreign for text in taxa])
             log.info("%s: %d rows are for other species, and are passed over.", table.file, len(taxa) - len(table))

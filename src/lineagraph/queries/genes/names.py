@@ -1,14 +1,17 @@
 """Questions about genes, the lineage's terminal cells, and the files that annotate them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
+from lineagraph.graphdb.transaction import Reader
 from lineagraph.graphdb.writers.genes import gene_index, known_genes, resolve_names
+from lineagraph.model.annotation import LEAST_RESOLVED_SHARE
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.gene_names import Resolution
+from lineagraph.model.jobs.job import cypher
 from lineagraph.model.jobs.options import Option, Root
 from lineagraph.model.species import WORM, OfSpecies, Species, species_named, unscoped
 from lineagraph.model.wording import log
@@ -30,6 +33,15 @@ def choose_species(store: Store, name: str | int | None, kinds: Sequence[str] = 
     if len(loaded) > 1 and WORM not in loaded:
         raise UsageError(f"Name the species: {' or '.join(each.common for each in loaded)}.")
     return loaded[0] if len(loaded) == 1 else WORM
+
+
+def species_spelled_like(reader: Reader, names: Collection[str]) -> Species | None:
+    """The one species whose loaded genes are spelled like these. Letter case tells a mouse's from a human's."""
+    known = reader.read(cypher("gene_names")).groupby("species")["name"].agg(set)
+    found = known.map(lambda own: len(own.intersection(names)))
+    enough = LEAST_RESOLVED_SHARE * known.map(len).clip(upper=len(names))
+    fitting = found.index[(found >= enough) & (found >= found.max() / 2)]
+    return species_named(fitting[0]) if len(fitting) == 1 else None
 
 
 def _find_gene(store: Store, name: str, species: Species) -> Resolution:

@@ -12,13 +12,13 @@ from lineagraph.analytics.trees.markers import peak_levels
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.genes import gene_index, placeholder_ids
 from lineagraph.loaders.peaks.sheets import assembly_name
-from lineagraph.model.annotation import LEAST_RESOLVED_SHARE
 from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
 from lineagraph.model.gene_names import looks_like_worm_gene
-from lineagraph.model.species import WORM, Species, species_named, species_of_id
+from lineagraph.model.species import WORM, Species, species_named, species_of_id, usual_species
 from lineagraph.model.trees import Peaks
 from lineagraph.model.wording import listed, log
+from lineagraph.queries.genes.names import species_spelled_like
 from lineagraph.queries.trees.called_peaks import CalledPeaks, pull_marks
 from lineagraph.model.trees import MarkMatrix
 
@@ -109,20 +109,12 @@ def _named(store: Store, matrix: MarkMatrix, species: Species | None) -> GeneMat
 
 
 def _species_of(store: Store, mark: str, names: list[str]) -> Species:
-    """The one whose loaded genes are spelled like most of the names. Letter case tells a mouse's from a human's."""
-    plain = pd.Series(
-        [species_of_id(name) or (WORM if looks_like_worm_gene(name) else None) for name in names]
-    ).value_counts()
-    if len(plain) and plain.iloc[0] > len(names) / 2:
-        return Species(*plain.index[0])
-    known = store.ask("gene_names").groupby("species")["name"].agg(set)
-    found = known.map(lambda own: len(own.intersection(names)))
-    enough = LEAST_RESOLVED_SHARE * known.map(len).clip(upper=len(names))
-    fitting = [species_named(name) for name in found.index[(found >= enough) & (found >= found.max() / 2)]]
-    if len(fitting) != 1:
+    if plain := usual_species(species_of_id(name) or (WORM if looks_like_worm_gene(name) else None) for name in names):
+        return plain
+    if (fitting := species_spelled_like(store, names)) is None:
         raise UsageError(
             f"The columns of {mark}, such as {listed(names, 3)}, are not plainly the loaded genes of one species. "
             "Load its genes or pathways, or give --species."
         )
-    log.info("The columns of %s are taken as genes of %s.", mark, fitting[0].name)
-    return fitting[0]
+    log.info("The columns of %s are taken as genes of %s.", mark, fitting.name)
+    return fitting

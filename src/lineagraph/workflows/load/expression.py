@@ -26,7 +26,8 @@ from lineagraph.model.jobs.options import Option, Replace, StoredAs, Tables
 from lineagraph.model.names import lineage_order, name_of
 from lineagraph.model.species import WORM, SpeciesName, species_named
 from lineagraph.workflows.jobs import job
-from lineagraph.workflows.load.files import Outcome, Writer, first_lines, link_genes, load_files
+from lineagraph.workflows.load.files import Outcome, Writer, load_files
+from lineagraph.workflows.load.gene_files import first_lines, link_genes
 
 NO_UNIT = "unspecified"
 

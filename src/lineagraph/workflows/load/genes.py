@@ -14,31 +14,31 @@ from lineagraph.loaders.genes.genes import read_aliases, read_genes
 from lineagraph.loaders.genes.pairs import read_interactions, read_ligands
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.jobs.options import Replace, StoredAs, Tables
-from lineagraph.model.species import WORM, Species, SpeciesName, species_named
+from lineagraph.model.species import WORM, Species, FileSpecies
 from lineagraph.model.wording import log
+from lineagraph.queries.genes.names import loaded_species
 from lineagraph.workflows.jobs import job
-from lineagraph.workflows.load.files import Outcome, Writer, first_lines, link_genes, load_files
+from lineagraph.workflows.load.files import Outcome, Writer
+from lineagraph.workflows.load.gene_files import first_lines, link_genes, load_gene_files
 
 
 @job("load genes", returns=LOAD_COLUMNS, example='"simulated/annotation/genes.csv"', creates=True)
-def load_genes(store: Store, *paths: Tables, species: SpeciesName = "worm", replace: Replace = False) -> pd.DataFrame:
+def load_genes(store: Store, *paths: Tables, species: FileSpecies = None, replace: Replace = False) -> pd.DataFrame:
     """Load a gene table, such as WormBase's geneIDs, and merge the genes named so far into it."""
-    own = species_named(species)
-
-    def prepare(path: Path, source: Source) -> Writer:
+    def prepare(own: Species, path: Path, source: Source) -> Writer:
         table, findings = read_genes(path, own)
         genes = Nodes("Gene", table.assign(resolved=True, species=own.name))
         return lambda tx: Outcome(len(table), state(tx, source, genes), findings)
 
-    return _noting_placeholders(store, load_files(store, "genes", paths, prepare, replace, species=own), own)
+    loaded = load_gene_files(store, "genes", paths, prepare, replace, species=species)
+    _note_placeholders(store, "genes")
+    return loaded
 
 
 @job("load aliases", returns=LOAD_COLUMNS, example='"geneOtherIDs.txt"', creates=True)
-def load_aliases(store: Store, *paths: Tables, species: SpeciesName = "worm", replace: Replace = False) -> pd.DataFrame:
+def load_aliases(store: Store, *paths: Tables, species: FileSpecies = None, replace: Replace = False) -> pd.DataFrame:
     """Load other names of genes, such as WormBase's geneOtherIDs. They count once a gene table is loaded."""
-    own = species_named(species)
-
-    def prepare(path: Path, source: Source) -> Writer:
+    def prepare(own: Species, path: Path, source: Source) -> Writer:
         aliases, passed_over = read_aliases(path, own)
 
         def write(tx: Transaction) -> Outcome:
@@ -51,32 +51,34 @@ def load_aliases(store: Store, *paths: Tables, species: SpeciesName = "worm", re
 
         return write
 
-    return _noting_placeholders(store, load_files(store, "aliases", paths, prepare, replace, species=own), own)
-
-
-def _noting_placeholders(store: Store, loaded: pd.DataFrame, species: Species) -> pd.DataFrame:
-    if left := len(store.ask("unresolved_genes", species=species.name)):
-        option = "" if species == WORM else f" -p species={species.common}"
-        log.info("%d names are still unresolved. `lineagraph query unresolved_genes%s` says why.", left, option)
+    loaded = load_gene_files(store, "aliases", paths, prepare, replace, species=species)
+    _note_placeholders(store, "aliases")
     return loaded
+
+
+def _note_placeholders(store: Store, kind: str) -> None:
+    for species in loaded_species(store, [kind]):
+        if left := len(store.ask("unresolved_genes", species=species.name)):
+            option = "" if species == WORM else f" -p species={species.common}"
+            log.info("%d names are still unresolved. `lineagraph query unresolved_genes%s` says why.", left, option)
 
 
 @job("load interactions", returns=LOAD_COLUMNS, example='"simulated/annotation/interactions.csv"', creates=True)
 def load_interactions(
-    store: Store, *paths: Tables, dataset: StoredAs = None, species: SpeciesName = "worm", replace: Replace = False
+    store: Store, *paths: Tables, dataset: StoredAs = None, species: FileSpecies = None, replace: Replace = False
 ) -> pd.DataFrame:
     """Load pairs of interacting genes, such as STRING's. A pair that is listed twice has its highest score."""
-    prepare = partial(_pairs, read_interactions, "INTERACTS_WITH", own := species_named(species))
-    return load_files(store, "interactions", paths, prepare, replace, name=dataset, species=own)
+    prepare = partial(_pairs, read_interactions, "INTERACTS_WITH")
+    return load_gene_files(store, "interactions", paths, prepare, replace, name=dataset, species=species)
 
 
 @job("load ligands", returns=LOAD_COLUMNS, example='"simulated/annotation/ligands.csv"', creates=True)
 def load_ligands(
-    store: Store, *paths: Tables, dataset: StoredAs = None, species: SpeciesName = "worm", replace: Replace = False
+    store: Store, *paths: Tables, dataset: StoredAs = None, species: FileSpecies = None, replace: Replace = False
 ) -> pd.DataFrame:
     """Load ligands with their receptors."""
-    prepare = partial(_pairs, read_ligands, "LIGAND_OF", own := species_named(species))
-    return load_files(store, "ligands", paths, prepare, replace, name=dataset, species=own)
+    prepare = partial(_pairs, read_ligands, "LIGAND_OF")
+    return load_gene_files(store, "ligands", paths, prepare, replace, name=dataset, species=species)
 
 
 def _pairs(

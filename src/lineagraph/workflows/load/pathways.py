@@ -12,22 +12,22 @@ from lineagraph.graphdb.writers.statements import Source, state
 from lineagraph.loaders.genes.pathways import read_pathways
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.jobs.options import Replace, StoredAs, Tables
-from lineagraph.model.species import Species, SpeciesName, scoped, species_named
+from lineagraph.model.species import Species, FileSpecies, scoped
 from lineagraph.model.wording import log
 from lineagraph.workflows.jobs import job
-from lineagraph.workflows.load.files import Outcome, Writer, first_lines, link_genes, load_files
+from lineagraph.workflows.load.files import Outcome, Writer
+from lineagraph.workflows.load.gene_files import first_lines, link_genes, load_gene_files
 
 
 @job("load pathways", returns=LOAD_COLUMNS, example='"simulated/annotation/pathways.gmt"', creates=True)
 def load_pathways(
-    store: Store, *paths: Tables, dataset: StoredAs = None, species: SpeciesName = "worm", replace: Replace = False
+    store: Store, *paths: Tables, dataset: StoredAs = None, species: FileSpecies = None, replace: Replace = False
 ) -> pd.DataFrame:
     """Load gene sets and hierarchies: GMT, GAF, OBO, Reactome's and KEGG's files, or a table of gene and pathway.
 
     A gene also becomes a member of every pathway that one of its own is part of.
     """
-    own = species_named(species)
-    return load_files(store, "pathways", paths, partial(_prepare, own), replace, name=dataset, species=own)
+    return load_gene_files(store, "pathways", paths, _prepare, replace, name=dataset, species=species)
 
 
 def _prepare(species: Species, path: Path, source: Source) -> Writer:

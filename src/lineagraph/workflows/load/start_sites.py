@@ -18,9 +18,10 @@ from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.errors import InputError, UsageError
 from lineagraph.model.jobs.job import cypher
 from lineagraph.model.jobs.options import Option, Replace, StoredAs, Tables
-from lineagraph.model.species import WORM, Species, scoped, species_named, species_of_assembly
+from lineagraph.model.species import FileSpecies, Species, scoped, species_named, species_of_assembly
 from lineagraph.workflows.jobs import job
-from lineagraph.workflows.load.files import Outcome, Writer, first_lines, link_genes, load_files
+from lineagraph.workflows.load.files import Outcome, Writer
+from lineagraph.workflows.load.gene_files import first_lines, link_genes, load_gene_files
 
 
 @job(
@@ -33,24 +34,23 @@ def load_tss(
     store: Store,
     *paths: Tables,
     assembly: Annotated[str, Option("The genome assembly of its positions, such as hg38.", "NAME")],
-    species: Annotated[
-        str | int | None, Option("A common or Latin name, or a taxon id. Default: the assembly's, or the worm.", "NAME")
-    ] = None,
+    species: FileSpecies = None,
     dataset: StoredAs = None,
     replace: Replace = False,
 ) -> pd.DataFrame:
     """Load genes with their transcription start sites: GTF, GFF3, BED, refGene, or GREAT's or BioMart's table.
 
-    The sites meet only peaks of the same assembly. A file with ids of Ensembl or WormBase also serves as a gene table.
+    The sites meet only peaks of the same assembly, and a known assembly implies the species.
+    A file with ids of Ensembl or WormBase also serves as a gene table.
     """
     if not (assembly := assembly_name(assembly)):
         raise UsageError("Name the --assembly, such as hg38.")
-    implied = species_of_assembly(assembly)
-    own = (implied or WORM) if species is None else species_named(species)
-    if implied not in (None, own):
-        raise UsageError(f"{assembly} is no assembly of {own.name}. Correct --assembly or --species.")
-    prepare = partial(_prepare, assembly, own)
-    return load_files(store, "tss", paths, prepare, replace, name=dataset, settings=[assembly], species=own)
+    if implied := species_of_assembly(assembly):
+        if species is not None and (own := species_named(species)) != implied:
+            raise UsageError(f"{assembly} is no assembly of {own.name}. Correct --assembly or --species.")
+        species = implied.name
+    prepare = partial(_prepare, assembly)
+    return load_gene_files(store, "tss", paths, prepare, replace, name=dataset, settings=[assembly], species=species)
 
 
 def _prepare(assembly: str, species: Species, path: Path, source: Source) -> Writer:
