@@ -17,15 +17,35 @@ def merge_genes(tx: Transaction, targets: Mapping[str, str]) -> None:
     """Move the edges, properties and labels of each gene in `targets` to the gene it maps to, and delete it."""
     if not targets:
         return
-    parameters = {"pairs": [{"old": old, "new": new} for old, new in targets.items()]}
     gene, groups = schema.declared()["Gene"], defaultdict[str, list[dict[str, Any]]](list)
     twins = f"[{_described('new', 'new.id', gene)}, {_described('old', 'old.id', gene)}]"
-    found = tx.read(f"{_PAIRS} WITH old, new ORDER BY old.id RETURN {twins}, labels(old)", parameters)
+    found = tx.read(f"{_PAIRS} WITH old, new ORDER BY old.id RETURN {twins}, labels(old)", _as_pairs(targets))
     for (new, old), labels in found.to_numpy():
         groups[new["ref"]] += [old] if groups[new["ref"]] else [new, old]
         for label in set(labels) - {"Gene"}:
             tx.write("Gene", f"MATCH (g:Gene {{id: $id}}) SET g:{quoted(label)}", {"id": new["ref"]})
     _fold(tx, gene, _NODES, groups.items())
+    if left := _take_places(tx, targets):
+        _move_edges(tx, left)
+
+
+def _take_places(tx: Transaction, targets: Mapping[str, str]) -> dict[str, str]:
+    """Where a gene has no edges yet, a placeholder becomes that gene, so that none need move. Returns the others."""
+    bare = "WHERE size(labels(new)) = 1 AND NOT EXISTS { MATCH (new)--() } RETURN new.id, min(old.id)"
+    heirs = {old: new for new, old in tx.read(f"{_PAIRS} {bare}", _as_pairs(targets)).to_numpy()}
+    if heirs:
+        kinds = (name for name, kind in schema.edge_types().items() if any("Gene" in ends for ends in kind.ends))
+        replace = "WITH old, new, properties(new) AS own DELETE new WITH old, own SET old = own"
+        tx.write(("Gene", keys_of("Gene"), *kinds), f"{_PAIRS} {replace}", _as_pairs(heirs))
+    return {old: new for old, new in targets.items() if old not in heirs}
+
+
+def _as_pairs(targets: Mapping[str, str]) -> dict[str, Any]:
+    return {"pairs": [{"old": old, "new": new} for old, new in targets.items()]}
+
+
+def _move_edges(tx: Transaction, targets: Mapping[str, str]) -> None:
+    parameters = _as_pairs(targets)
     for edge in ("-[{}]->", "<-[{}]-"):
         kinds = tx.read(f"{_PAIRS} MATCH (old){edge.format('r')}() RETURN DISTINCT type(r) AS kind", parameters)
         for kind in kinds["kind"]:
@@ -34,7 +54,7 @@ def merge_genes(tx: Transaction, targets: Mapping[str, str]) -> None:
             tx.write(kind, f"{_PAIRS} {move}", parameters)
             if kind in schema.edge_types():
                 declared = schema.declared()[kind]
-                _fold_edges(tx, declared, "-[{}]-" if declared.symmetric else edge, sorted(groups))
+                _fold_edges(tx, declared, "-[{}]-" if declared.symmetric else edge, sorted(set(targets.values())))
     tx.write(("Gene", keys_of("Gene")), f"{_PAIRS} DELETE old", parameters)
 
 

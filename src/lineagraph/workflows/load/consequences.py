@@ -13,9 +13,14 @@ from lineagraph.model.jobs.job import cypher
 from lineagraph.model.wording import log
 
 
-def draw_consequences(tx: Transaction, source: Source) -> None:
-    if source.kind in ("genes", "aliases", "tss") and (merged := resolve_placeholders(tx)):
+def merge_resolved(tx: Transaction) -> None:
+    if merged := resolve_placeholders(tx):
         log.info("%d names that were unresolved are now merged into their genes.", merged)
+
+
+def draw_consequences(tx: Transaction, source: Source) -> None:
+    if source.kind in ("genes", "aliases", "tss"):
+        merge_resolved(tx)
     if not tx.changed.isdisjoint(("IN_PATHWAY", "PART_OF")):
         inherit_memberships(tx)
     if source.kind == "lineage":

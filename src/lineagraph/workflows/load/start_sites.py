@@ -20,6 +20,7 @@ from lineagraph.model.jobs.job import cypher
 from lineagraph.model.jobs.options import Option, Replace, StoredAs, Tables
 from lineagraph.model.species import FileSpecies, Species, scoped, species_named, species_of_assembly
 from lineagraph.workflows.jobs import job
+from lineagraph.workflows.load.consequences import merge_resolved
 from lineagraph.workflows.load.files import Outcome, Writer
 from lineagraph.workflows.load.gene_files import first_lines, link_genes, load_gene_files
 
@@ -67,6 +68,7 @@ def _prepare(assembly: str, species: Species, path: Path, source: Source) -> Wri
         if foreign := set(others) - {species.name}:
             raise InputError(path, f"{assembly} has start sites of {min(foreign)}. Give this one another --assembly.")
         counts = state(tx, source, Nodes("Gene", genes.assign(resolved=True, species=species.name)))
+        merge_resolved(tx)  # before the genes have edges, which is quicker
         named, unresolved = link_genes(tx, path, lines, species)
         respell_placeholders(tx, named, species)
         by_gene: dict[str, set[str]] = {}
