@@ -47,7 +47,8 @@ KNOWN = (
 
 SpeciesName = Annotated[str | int, Option("A common or Latin name, or a taxon id.", "NAME")]
 FileSpecies = Annotated[
-    str | int | None, Option("A common or Latin name, or a taxon id. Default: the file's own, or else the worm.", "NAME")
+    str | int | None,
+    Option("A common or Latin name, or a taxon id. Default: the file's, or else the worm.", "NAME"),
 ]
 OfSpecies = Annotated[
     str | int | None, Option("A common or Latin name, or a taxon id. Default: the worm, or else the only one.", "NAME")

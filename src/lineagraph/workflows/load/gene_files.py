@@ -60,7 +60,7 @@ def load_gene_files(
                 raise
             rows = load_as(own := error.found, stored_as, file)
         if given is None and own != WORM:
-            log.info("%s is taken to be of %s. --species names another.", file, own.name)
+            log.warning("%s is taken to be of %s, as no --species was given.", file, own.name)
         return rows
 
     return load_each((partial(load, *each) for each in named_files(kind, paths, name)), LOAD_COLUMNS)

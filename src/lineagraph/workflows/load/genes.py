@@ -14,7 +14,7 @@ from lineagraph.loaders.genes.genes import read_aliases, read_genes
 from lineagraph.loaders.genes.pairs import read_interactions, read_ligands
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.jobs.options import Replace, StoredAs, Tables
-from lineagraph.model.species import WORM, Species, FileSpecies
+from lineagraph.model.species import WORM, FileSpecies, Species
 from lineagraph.model.wording import log
 from lineagraph.queries.genes.names import loaded_species
 from lineagraph.workflows.jobs import job
@@ -25,6 +25,7 @@ from lineagraph.workflows.load.gene_files import first_lines, link_genes, load_g
 @job("load genes", returns=LOAD_COLUMNS, example='"simulated/annotation/genes.csv"', creates=True)
 def load_genes(store: Store, *paths: Tables, species: FileSpecies = None, replace: Replace = False) -> pd.DataFrame:
     """Load a gene table, such as WormBase's geneIDs, and merge the genes named so far into it."""
+
     def prepare(own: Species, path: Path, source: Source) -> Writer:
         table, findings = read_genes(path, own)
         genes = Nodes("Gene", table.assign(resolved=True, species=own.name))
@@ -38,6 +39,7 @@ def load_genes(store: Store, *paths: Tables, species: FileSpecies = None, replac
 @job("load aliases", returns=LOAD_COLUMNS, example='"geneOtherIDs.txt"', creates=True)
 def load_aliases(store: Store, *paths: Tables, species: FileSpecies = None, replace: Replace = False) -> pd.DataFrame:
     """Load other names of genes, such as WormBase's geneOtherIDs. They count once a gene table is loaded."""
+
     def prepare(own: Species, path: Path, source: Source) -> Writer:
         aliases, passed_over = read_aliases(path, own)
 

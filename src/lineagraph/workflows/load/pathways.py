@@ -1,6 +1,5 @@
 """`load pathways`: gene sets and their hierarchies."""
 
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +11,7 @@ from lineagraph.graphdb.writers.statements import Source, state
 from lineagraph.loaders.genes.pathways import read_pathways
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.jobs.options import Replace, StoredAs, Tables
-from lineagraph.model.species import Species, FileSpecies, scoped
+from lineagraph.model.species import FileSpecies, Species, scoped
 from lineagraph.model.wording import log
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.load.files import Outcome, Writer
