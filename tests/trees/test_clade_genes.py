@@ -83,7 +83,8 @@ def test_a_matrix_of_genes_needs_no_start_sites(graph):
     table = pd.DataFrame(states().astype(int), pd.Index(NAMES, name="sample"), names)
     graph.load_matrix(table.assign(group=[name[0] for name in NAMES]), mark="RNA")
     graph.analyze_tree("RNA", method="nj", outgroup=["b"])
-    graph.analyze_clades(tree="RNA nj")
+    supports = graph.analyze_clades(tree="RNA nj").set_index("clade")["support"]
+    assert supports.to_dict() == dict(graph.tree_branches("RNA nj")[["clade", "support"]].dropna().to_numpy())
     assert (
         set(graph.clade_genes(["a"], "RNA nj")["gene"])
         == set(graph.clade_markers(["a"], 20, "RNA nj")["region"])

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.trees import Peaks
-from lineagraph.model.trees import MarkMatrix
+from lineagraph.model.trees import MarkMatrix, Peaks
 from lineagraph.queries.trees.character_matrix import peak_set_contents, pull_matrices, stored_peaks
 
 

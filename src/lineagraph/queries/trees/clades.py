@@ -12,9 +12,9 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.arrays import Mask
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import Limit, Option, Result
+from lineagraph.model.trees import MarkMatrix
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.results import choose_result, stored_results
-from lineagraph.model.trees import MarkMatrix
 from lineagraph.queries.trees.character_matrix import pull_matrices
 from lineagraph.queries.trees.samples import named_samples
 

@@ -16,11 +16,10 @@ from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
 from lineagraph.model.gene_names import looks_like_worm_gene
 from lineagraph.model.species import WORM, Species, species_named, species_of_id, usual_species
-from lineagraph.model.trees import Peaks
+from lineagraph.model.trees import MarkMatrix, Peaks
 from lineagraph.model.wording import listed, log
 from lineagraph.queries.genes.names import species_spelled_like
 from lineagraph.queries.trees.called_peaks import CalledPeaks, pull_marks
-from lineagraph.model.trees import MarkMatrix
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.arrays import Ints, Mask
 from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import Limit, Result
+from lineagraph.model.trees import FIRM_SUPPORT, MarkMatrix, rounded_support
 from lineagraph.model.wording import listed, log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.results import choose_result
 from lineagraph.queries.trees.called_peaks import CalledPeaks, pull_marks
-from lineagraph.model.trees import MarkMatrix
 from lineagraph.queries.trees.clades import Samples, samples_in_tree
 
 
@@ -31,6 +31,8 @@ def require_clade(store: Store, tree: str, samples: Samples) -> tuple[str, list[
             "Only the whole tree holds these samples, so there is nothing to set them against. Give fewer."
         )
     log.info("The clade has %d samples: %s", len(members), listed(members, 30))
+    if pd.notna(support := found["support"].item()) and support < FIRM_SUPPORT:
+        log.info("Its support is only %s, so these samples may not belong together.", rounded_support(support, 2))
     return name, members
 
 

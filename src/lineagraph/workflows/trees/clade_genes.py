@@ -16,7 +16,7 @@ from lineagraph.queries.trees.clade_genes import ACTIVE, REPRESSED, MarkGenes, p
 from lineagraph.workflows.jobs import analysis
 from lineagraph.workflows.progress import track
 
-_COLUMNS = "clade samples mark state genes first_genes pathways first_pathway q"
+_COLUMNS = "clade samples support mark state genes first_genes pathways first_pathway q"
 _PATHWAY_EDGES = {ACTIVE: "USES_PATHWAY", REPRESSED: "REPRESSES_PATHWAY"}
 
 
@@ -56,12 +56,12 @@ def analyze_clades(
     for mark in pull_mark_genes(run, leaves, options):
         _describe(mark)
         genes, pathways = [], []
-        for id, name, members in track(clades.to_numpy(), f"Clades by {mark.matrix.mark}", len(clades)):
+        for id, name, members, support in track(clades.to_numpy(), f"Clades by {mark.matrix.mark}", len(clades)):
             own, sets, count = mark.of(leaves["sample"].isin(members).to_numpy())
             genes.append(own.assign(start=id))
             pathways.append(sets.assign(start=id))
             first = sets[["pathway", "q"]].iloc[0] if len(sets) else (None, None)
-            about = name, listed(members, 4), mark.matrix.mark, mark.state
+            about = name, listed(members, 4), support, mark.matrix.mark, mark.state
             rows.append((*about, count, own["gene"][:3].tolist(), len(sets), *first))
         marked = pd.concat(genes).rename(columns={"id": "end"})
         used = pd.concat(pathways).rename(columns={"id": "end"})
@@ -72,7 +72,7 @@ def analyze_clades(
         if lacking := sorted(names.keys() - existing_genes(run.aside, list(names), its_species)):
             run.write(partial(ensure_genes, names=[names[id] for id in lacking], species=its_species))
     run.publish(*outputs)
-    return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"q": float})
+    return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"q": float, "support": float})
 
 
 def _describe(mark: MarkGenes) -> None:
