@@ -54,6 +54,13 @@ def test_planted_genes_are_found_at_either_depth(within):
     assert marked[:400].all() and marked[400:].sum() <= 0.1 * marked.sum()
 
 
+def test_a_clade_does_not_get_the_genes_of_one_half():
+    states = np.random.default_rng(6).random((20, 1000)) < 0.3
+    states[:, :400] = (half := np.arange(20) < 5)[:, None]
+    assert (GeneTest(states).contrast(half).q[:400] <= 0.05).all()
+    assert (GeneTest(states).contrast(np.arange(20) < 10).q[:400] == 1).all()
+
+
 def test_among_six_samples_a_pair_has_exclusive_genes_only_if_they_were_planted():
     rng, pairs = np.random.default_rng(5), [np.isin(range(6), pair) for pair in combinations(range(6), 2)]
     for _ in range(10):

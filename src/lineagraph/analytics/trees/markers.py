@@ -72,7 +72,7 @@ def chances_inside(odds: Floats, within: Mask) -> Floats:
 
 @dataclass(frozen=True)
 class Contrast:
-    """By gene. `q` is 1 unless it is in half more of the clade than of the rest. `possible` ones might have been.
+    """By gene. `q` is 1 unless it is in most of the clade, and half more than of the rest. `possible` ones could be.
 
     `exclusive` ones are in all of the clade and nowhere else, and there are far more of them than chance gives. With
     few samples that is all that a gene can show, and its own q may still be high.
@@ -104,6 +104,7 @@ class GeneTest:
         total, inside = np.arange(len(chances))[:, None], np.arange(size + 1)
         outside = (total - inside) / others
         marks = (inside / size - outside >= LEAST_DIFFERENCE - 1e-12) & (outside >= 0) & (outside < 0.5)
+        marks &= 2 * inside > size  # or a clade would be given the genes of one of its halves
         seen = np.bincount(np.ravel_multi_index(cell, chances.shape), minlength=chances.size).reshape(chances.shape)
         _, step = np.unique(tails[marks], return_inverse=True)
         expected = np.bincount(step, (chances * self._genes_by_total[:, None])[marks]).cumsum()
