@@ -128,5 +128,7 @@ def test_a_data_set_of_the_worms_cells_leads_to_the_worms_genes(graph, tmp_path)
     assert graph.clade_pathways(cells[:4])["id"].tolist() == ["Of a"]
     assert len(graph.clade_markers(cells[:4], 20)) == 20
     (tree,) = set(graph.trees()["result"]) - {TREE}
-    for analysis in ("clades", "tree"):
-        graph.remove(run=analysis, result=tree)
+    graph.remove(run="tree", result=tree)
+    with pytest.raises(UsageError, match="is gone from the graph"):
+        graph.clade_genes(cells[:4], tree)
+    graph.remove(run="clades", result=tree)

@@ -104,7 +104,7 @@ def clade_genes(store: Store, samples: Samples, result: Result = None) -> pd.Dat
     """
     found = _of_clade(store, "clade_genes", str(result), samples)
     if found.empty:
-        log.info("No gene marks this clade more than chance would have it.")
+        log.info("No gene marks this clade more than chance would have it. `query clade_markers` ranks without a test.")
     return found.sort_values(["rank", "mark"], ignore_index=True)
 
 

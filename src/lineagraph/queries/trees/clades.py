@@ -123,7 +123,8 @@ def samples_in_tree(store: Store, result: str, names: Sequence[str]) -> list[str
     """A stored tree's samples that have these names, or belong to these cell types or groups."""
     if not names:
         raise UsageError("Name at least one sample or group.")
-    leaves = store.ask("pure_clades", result=result)
+    if (leaves := store.ask("pure_clades", result=result)).empty:
+        raise UsageError(f"The tree {result!r} is gone from the graph. Run `lineagraph analyze tree` again.")
     leaves["cell_type"] = leaves["sample"].str.replace(r"\([^()]*\)$", "", regex=True)
     return leaves.loc[named_samples(leaves, names), "sample"].tolist()
 

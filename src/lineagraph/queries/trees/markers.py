@@ -23,14 +23,12 @@ from lineagraph.queries.trees.clades import Samples, samples_in_tree
 def require_clade(store: Store, tree: str, samples: Samples) -> tuple[str, list[str]]:
     """The name and the members of the smallest clade with these samples or groups, unless that is the whole tree."""
     found = store.ask("smallest_clade", result=tree, samples=samples_in_tree(store, tree, samples))
-    if found.empty:
-        raise UsageError(f"The tree {tree!r} is gone from the graph. Run `lineagraph analyze tree` again.")
     name, members = found["clade"].item(), found["members"].item()
     if len(members) == len(store.ask("pure_clades", result=tree)):
         raise UsageError(
             "Only the whole tree holds these samples, so there is nothing to set them against. Give fewer."
         )
-    log.info("The clade has %d samples: %s", len(members), listed(members, 30))
+    log.info("The clade has %d sample%s: %s", len(members), "s" * (len(members) > 1), listed(members, 30))
     if pd.notna(support := found["support"].item()) and support < FIRM_SUPPORT:
         log.info("Its support is only %s, so these samples may not belong together.", rounded_support(support, 2))
     return name, members
