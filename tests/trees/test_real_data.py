@@ -178,3 +178,5 @@ def test_muscle_has_its_genes_and_contracts_and_random_samples_do_not(peaks, dat
     assert "muscle contraction" in peaks.clade_pathways(["Muscle"])["pathway"][0].lower()
     assert peaks.clade_markers(["Brain"], 500)["outside"].max() < 0.5
     assert max(false_calls(peaks, "H3K4me3 mlqa", 100).values()) <= 0.1
+    peaks.analyze_tree("H3K27me3", method="nj")
+    assert false_calls(peaks, "H3K27me3 nj", 200)["random sets of 3 to 8 unrelated samples with any gene"] <= 0.05
