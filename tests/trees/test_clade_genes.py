@@ -132,3 +132,16 @@ def test_a_data_set_of_the_worms_cells_leads_to_the_worms_genes(graph, tmp_path)
     with pytest.raises(UsageError, match="is gone from the graph"):
         graph.clade_genes(cells[:4], tree)
     graph.remove(run="clades", result=tree)
+
+
+def test_reporter_strains_lead_to_their_genes(graph, tmp_path):
+    columns = [f"REP-{number}_XY{number}" for number in range(160)]
+    graph.load_matrix(pd.DataFrame(states().astype(int), pd.Index(NAMES, name="sample"), columns), mark="GFP")
+    (tmp_path / "reporters.gmt").write_text("\t".join(["Lit", "Lit", *(f"rep-{n}" for n in range(12))]) + "\n")
+    graph.load_pathways(tmp_path / "reporters.gmt")
+    graph.analyze_tree("GFP", method="nj")
+    graph.analyze_clades()
+    assert set(graph.clade_genes(NAMES[:4])["gene"]) == {f"rep-{number}" for number in range(20)}
+    assert graph.clade_pathways(NAMES[:4])["id"].tolist() == ["Lit"]
+    graph.remove(run="clades", result="GFP nj")
+    graph.remove(peaks="GFP", force=True)

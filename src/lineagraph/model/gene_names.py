@@ -61,6 +61,17 @@ def is_plainly_of_the_worm(name: str) -> bool:
     return bool(WORMBASE_ID.fullmatch(name) or re.fullmatch(r"[a-z]{3,4}-\d[\d.]*", name))
 
 
+def without_strain(name: str) -> str:
+    """The gene of a column that is named for a worm's protein and its reporter strain.
+
+    >>> [without_strain(name) for name in ("ABC-1_XY12", "F01A1.2_XYZ3", "abc-1", "NEB_AB1")]
+    ['abc-1', 'F01A1.2', 'abc-1', 'NEB_AB1']
+    """
+    if not (parts := re.fullmatch(r"(.+)_[A-Z]{2,3}\d+", name)) or not looks_like_worm_gene(parts[1]):
+        return name
+    return parts[1].lower() if "-" in parts[1] else parts[1]
+
+
 def names_in(field: str) -> list[str]:
     """The names that a field lists. Spaces part a worm's names, but "GnT II" is one name.
 

@@ -14,7 +14,7 @@ from lineagraph.graphdb.writers.genes import gene_index, placeholder_ids
 from lineagraph.loaders.peaks.sheets import assembly_name
 from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
-from lineagraph.model.gene_names import looks_like_worm_gene
+from lineagraph.model.gene_names import looks_like_worm_gene, without_strain
 from lineagraph.model.species import WORM, Species, species_named, species_of_id, usual_species
 from lineagraph.model.trees import MarkMatrix, Peaks
 from lineagraph.model.wording import listed, log
@@ -98,6 +98,7 @@ def _named(store: Store, matrix: MarkMatrix, species: Species | None) -> GeneMat
     if names[0].startswith("column "):
         raise UsageError(f"The columns of {matrix.mark} have no names, so they lead to no genes. Load it as a table.")
     species = species or _species_of(store.aside, matrix.mark, names)
+    names = list(map(without_strain, names)) if species == WORM else names
     index, waiting = gene_index(store, species=species), placeholder_ids(store.aside, names, species)
     ids = np.array([index.resolve(name).id or waiting[name] for name in names], dtype=object)
     states = pd.DataFrame(matrix.states[:, columns].T).groupby(ids).any()
@@ -107,8 +108,12 @@ def _named(store: Store, matrix: MarkMatrix, species: Species | None) -> GeneMat
     return GeneMatrix(matrix.mark, species, genes, levels * (1 - levels.mean(axis=1, keepdims=True) + 1e-9))
 
 
+def _plain_species(name: str) -> Species | None:
+    return species_of_id(name) or (WORM if looks_like_worm_gene(without_strain(name)) else None)
+
+
 def _species_of(store: Store, mark: str, names: list[str]) -> Species:
-    if plain := usual_species(species_of_id(name) or (WORM if looks_like_worm_gene(name) else None) for name in names):
+    if plain := usual_species(map(_plain_species, names)):
         return plain
     if (fitting := species_spelled_like(store, names)) is None:
         raise UsageError(
