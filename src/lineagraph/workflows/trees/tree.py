@@ -200,7 +200,9 @@ def _judge_support(inference: "Inference") -> int | None:
         )
     elif firm <= (1 - FIRM_SUPPORT) * len(support):
         log.warning(
-            "The data holds almost no tree. Read only the few branches with a support of %s or more.", FIRM_SUPPORT
+            "Almost no branch has a support of %s or more. Broad groups may still be real, but do not read their exact "
+            "members, or the order of the branches.",
+            FIRM_SUPPORT,
         )
     return firm
 
