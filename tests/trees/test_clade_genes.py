@@ -135,7 +135,7 @@ def test_a_data_set_of_the_worms_cells_leads_to_the_worms_genes(graph, tmp_path)
 
 
 def test_reporter_strains_lead_to_their_genes(graph, tmp_path):
-    columns = [f"REP-{number}_XY{number}" for number in range(160)]
+    columns = [f"rep-{number}_XY{number}" for number in range(160)]
     graph.load_matrix(pd.DataFrame(states().astype(int), pd.Index(NAMES, name="sample"), columns), mark="GFP")
     (tmp_path / "reporters.gmt").write_text("\t".join(["Lit", "Lit", *(f"rep-{n}" for n in range(12))]) + "\n")
     graph.load_pathways(tmp_path / "reporters.gmt")

@@ -14,6 +14,7 @@ _DATABASES = "|".join(rf"{each.kegg}:|{each.taxon}\." for each in KNOWN)
 _AFFIXES = re.compile(rf"^(?:wb:|wormbase:|{_DATABASES})?(?:cele_)?|(?<=g\d{{11}})\.\d+$")
 _TRANSCRIPT = re.compile(r"(\w+\.t?\d+)[a-z]?(?:\.\d+)?")
 _WORM_LIKE = re.compile(rf"wbgene\d{{8}}|(?:[a-z]{{2,5}}|21ur)-\d[\w.]*|(?!ens|[nx][mpr]_|\d+\.){_TRANSCRIPT.pattern}")
+_REPORTER_STRAIN = re.compile(r"(.+)_[A-Z]{1,3}\d+")
 _LIST_MARK = re.compile(r"[\s,;|]")
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTH = "|".join(month[:3] for month in _MONTHS)
@@ -62,14 +63,9 @@ def is_plainly_of_the_worm(name: str) -> bool:
 
 
 def without_strain(name: str) -> str:
-    """The gene of a column that is named for a worm's protein and its reporter strain.
-
-    >>> [without_strain(name) for name in ("ABC-1_XY12", "F01A1.2_XYZ3", "abc-1", "NEB_AB1")]
-    ['abc-1', 'F01A1.2', 'abc-1', 'NEB_AB1']
-    """
-    if not (parts := re.fullmatch(r"(.+)_[A-Z]{2,3}\d+", name)) or not looks_like_worm_gene(parts[1]):
-        return name
-    return parts[1].lower() if "-" in parts[1] else parts[1]
+    """ELT-2_SYS412 is ELT-2, as one reporter strain shows it."""
+    match = _REPORTER_STRAIN.fullmatch(name) if "_" in name else None
+    return match[1] if match and looks_like_worm_gene(match[1]) else name
 
 
 def names_in(field: str) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.genes.dimensions import Selection, describes_samples, is_replicate
-from lineagraph.loaders.genes.expression_headers import CELL, GENE, LEVEL, level_columns, read_headed, without_strain
+from lineagraph.loaders.genes.expression_headers import CELL, GENE, LEVEL, level_columns, read_headed
 from lineagraph.loaders.genes.sample_labels import (
     UNITS,
     IsCell,
@@ -29,7 +29,7 @@ from lineagraph.model import annotation
 from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
-from lineagraph.model.gene_names import looks_like_worm_gene
+from lineagraph.model.gene_names import looks_like_worm_gene, without_strain
 from lineagraph.model.wording import listed
 
 _EXPECTED = (

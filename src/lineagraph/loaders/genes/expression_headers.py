@@ -9,7 +9,7 @@ from lineagraph.loaders.tables.labels import adopt_missing, named_column, refuse
 from lineagraph.loaders.tables.reader import Table, column_key, read_table
 from lineagraph.loaders.tables.rows import read_rows
 from lineagraph.model.errors import InputError
-from lineagraph.model.gene_names import looks_like_worm_gene
+from lineagraph.model.gene_names import looks_like_worm_gene, without_strain
 from lineagraph.model.wording import listed
 
 GENE = ("gene_id", "wbgene", "wormbase_id", "gene", "gene_name", "symbol", "gene_symbol")
@@ -18,14 +18,7 @@ LEVEL = ("level", "expression", "value", "adjusted_tpm_estimate", *UNITS, "raw_t
 
 _LEVEL_WORDS = re.compile(rf"((mean|average|avg|expression|expr|level|value|normalized|{'|'.join(UNITS)})s?(_|$))+")
 _REPLICATE_ALONE = re.compile(r"(rep(licate)?|r)_?\d+")
-_REPORTER_STRAIN = re.compile(r"(.+)_[A-Z]{1,3}\d+")
 _HEADERS_TO_JUDGE = 200
-
-
-def without_strain(name: str) -> str:
-    """ELT-2_SYS412 is ELT-2, as one reporter strain shows it."""
-    match = _REPORTER_STRAIN.fullmatch(name) if "_" in name else None
-    return match[1] if match and looks_like_worm_gene(match[1]) else name
 
 
 def read_headed(path: Path, is_sample: IsCell, expected: str) -> Table:
