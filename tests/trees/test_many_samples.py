@@ -16,8 +16,9 @@ from lineagraph.analytics.trees.pieces import rebuild_in_pieces
 from lineagraph.analytics.trees.pruning import Columns
 from lineagraph.analytics.trees.quartets import agreement, branch_shares, closest_quartets, four_point_verdicts
 from lineagraph.analytics.trees.sampling import sampled_agreement, sampled_shares
+from lineagraph.analytics.trees.search import settle_branches
 from lineagraph.analytics.trees.steps import bounded_step
-from lineagraph.analytics.trees.swaps import fit_pairings, settle_branches
+from lineagraph.analytics.trees.swaps import fit_pairings
 from lineagraph.analytics.trees.tree import Tree, steps_between
 from lineagraph.workflows.parallel import map_tasks
 from tests.trees import twins
@@ -105,6 +106,15 @@ def test_swaps_mend_the_doubtful_branches_and_keep_the_others():
     assert splits(tree.sides[longest]) <= splits(settle_branches(likelihood, start, tree.inner).tree.sides)
     kept = np.arange(len(tree.edges)) == longest[0]
     assert splits(start.tree.sides[kept]) <= splits(settle_branches(likelihood, start, tree.inner & ~kept).tree.sides)
+
+
+def test_regrafts_reach_likelier_trees_than_swaps_alone(monkeypatch):
+    _, states = hard(30, 3000, np.random.default_rng(0), inner=0.006)
+    likelihood = Likelihood(Columns.of(states), True)
+    start = likelihood.maximize(grouped_tree([30], np.random.default_rng(1)), MODEL)
+    both = settle_branches(likelihood, start, start.tree.inner)
+    monkeypatch.setattr("lineagraph.analytics.trees.search._REGRAFT_ROUNDS", 0)
+    assert both.log_likelihood > settle_branches(likelihood, start, start.tree.inner).log_likelihood + 10
 
 
 @pytest.mark.parametrize("rank", [3, 30])

@@ -27,6 +27,7 @@ from lineagraph.analytics.trees.tree import Tree
 from lineagraph.model.arrays import Floats
 
 TINY = 1e-300
+GAIN = 0.01  # a tree must be this much likelier than another to replace it
 _CHUNK = 4096
 _TOLERANCE = 1e-3
 _ITERATIONS, _HALVINGS = 200, 12

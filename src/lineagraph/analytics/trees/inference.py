@@ -24,16 +24,15 @@ from lineagraph.analytics.trees.quartets import (
     likelihood_judge,
 )
 from lineagraph.analytics.trees.sampling import sampled_agreement, sampled_shares
-from lineagraph.analytics.trees.search import likeliest_tree
+from lineagraph.analytics.trees.search import likeliest_tree, settle_branches
 from lineagraph.analytics.trees.starts import first_fit, model_of_some, with_rough_lengths
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.analytics.trees.support import bootstrap_support
-from lineagraph.analytics.trees.swaps import settle_branches
 from lineagraph.analytics.trees.tree import Tree, steps_between
 from lineagraph.model.arrays import Floats, Ints, Mask
 from lineagraph.model.trees import JUDGED_SAMPLES, TreeMethod, takes_all_quartets
 
-_FIRM_SHARE = 0.95
+_AGREED = 0.95
 
 
 @dataclass(frozen=True)
@@ -100,7 +99,9 @@ def infer_tree(
         if method == "ml":
             fit = likeliest_tree(likelihood, settle_branches(likelihood, fit, fit.tree.inner))
         elif not as_published:
-            fit = settle_branches(likelihood, fit, fit.tree.inner & ~(jury.shares(fit.tree) >= _FIRM_SHARE))
+            # A piece saw only a few of a branch's quartets, so none of its branches is beyond doubt.
+            agreed = jury.shares(fit.tree) >= _AGREED if all_quartets else ~fit.tree.inner
+            fit = settle_branches(likelihood, fit, fit.tree.inner & ~agreed)
         tree = fit.tree
 
     model = fit.model if fit and not as_published else model_of_some(seen, threads)

@@ -1,116 +1,86 @@
-"""The search for the likeliest tree, by subtree pruning and regrafting (SPR).
-
-Each round scores every move within a radius without refitting any length, as RAxML's lazy SPR does, makes
-the moves that gain and do not touch each other, and refits. When none gains, the nearest misses are refitted.
-"""
+"""The search for a likelier tree, among all moves nearby or only across doubtful branches."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from lineagraph.analytics.trees.evaluation import splits
-from lineagraph.analytics.trees.fitting import TINY, Fit, Likelihood
-from lineagraph.analytics.trees.pruning import Columns, Program, Subtree
+from lineagraph.analytics.trees.evaluation import split_keys, splits
+from lineagraph.analytics.trees.fitting import GAIN, Fit, Likelihood
+from lineagraph.analytics.trees.regrafts import Move, ranked_moves, regrafted
+from lineagraph.analytics.trees.swaps import swap_branches
 from lineagraph.analytics.trees.tree import Tree
-from lineagraph.model.arrays import Floats
+from lineagraph.model.arrays import Mask
 
 _RADIUS = 4
 # The fewest and most trees refitted in a round. More are tried where many moves lose less than _NEAR.
 _TRIES, _NEAR = (8, 32), 20.0
-_GAIN = 0.01
-_CHUNK, _SCORES = 512, 2**24
+_WEAK_LEAD, _SWAP_ROUNDS, _REGRAFT_ROUNDS = 10.0, 20, 4
+_FARTHEST, _MOVES, _SCORES = 8, 60_000, 10**9
 
 
-@dataclass(frozen=True)
-class _Move:
-    """The node `joint` and its `subtree` go along `path`, onto the last branch, `offset` from that one's start."""
+def settle_branches(likelihood: Likelihood, fit: Fit, doubtful: Mask) -> Fit:
+    """A quick climb that keeps every branch but the `doubtful` ones, and refits the whole tree only at its end.
 
-    subtree: int
-    joint: int
-    path: tuple[int, ...]
-    offset: float
+    Swaps alone get stuck where a subtree is several very short branches from its place, so regrafts cross those.
+    """
+    tree, kept = fit.tree, splits(fit.tree.sides[~doubtful])
+    leads, waiting = np.full(len(tree.edges), np.inf), doubtful
+    for rounds_left in range(_REGRAFT_ROUNDS, -1, -1):
+        changed = waiting
+        for _ in range(_SWAP_ROUNDS):
+            if waiting.any():
+                tree, swapped, leads[waiting] = swap_branches(likelihood, tree, fit.model, waiting)
+                waiting = doubtful & _near(tree, swapped)
+                changed = changed | waiting
+        weak = doubtful & (leads < _WEAK_LEAD)
+        if not rounds_left or not (start := weak & _near(tree, changed)).any():
+            break
+        radius = _radius_within(min(_MOVES, _SCORES // len(likelihood.columns.counts)), tree, weak, start)
+        ranked = ranked_moves(likelihood, tree, fit.model, radius, across=weak, start=start)
+        before, tree = tree, regrafted(tree, [move for gain, move in ranked if gain > GAIN and len(move.path) > 3])
+        doubtful = tree.inner & [key not in kept for key in split_keys(tree.sides)]
+        waiting = doubtful & _near(tree, (tree.sides != before.sides).any(axis=1))
+    return likelihood.maximize(tree, fit.model)
+
+
+def _radius_within(moves: int, tree: Tree, across: Mask, start: Mask) -> int:
+    """How far regrafts may go for about so many moves. Where all branches are weak, each step doubles them."""
+    steps = [ends[::way] for ends, begins in zip(tree.edges, start, strict=True) if begins for way in (1, -1)]
+    for radius in range(_FARTHEST):
+        if (moves := moves - 8 * len(steps)) < 0:
+            return max(radius, 2)
+        steps = [(node, other) for last, node in steps for other, edge in tree.onward(node, last) if across[edge]]
+    return _FARTHEST
+
+
+def _near(tree: Tree, branches: Mask) -> Mask:
+    """The branches that are at most two steps from one of these."""
+    ends = np.array(tree.edges)
+    for _ in range(2):
+        branches = np.isin(ends, ends[branches]).any(axis=1)
+    return branches
 
 
 def likeliest_tree(likelihood: Likelihood, fit: Fit) -> Fit:
-    """Climb from `fit` until no move gains."""
+    """Each round makes the moves that gain, and refits. When none gains, the nearest misses are refitted too."""
     while True:
-        ranked = _ranked_moves(likelihood, fit)
+        ranked = ranked_moves(likelihood, fit.tree, fit.model, _RADIUS)
         near = sum(gain > -_NEAR for gain, _ in ranked)
         for tree in islice(_candidates(fit.tree, ranked), int(np.clip(near, *_TRIES))):
             refitted = likelihood.maximize(tree, fit.model, rival=fit.log_likelihood)
-            if refitted.log_likelihood > fit.log_likelihood + _GAIN:
+            if refitted.log_likelihood > fit.log_likelihood + GAIN:
                 fit = refitted
                 break
         else:
             return fit
 
 
-def _candidates(tree: Tree, ranked: list[tuple[float, _Move]]) -> Iterator[Tree]:
+def _candidates(tree: Tree, ranked: list[tuple[float, Move]]) -> Iterator[Tree]:
     """Trees of new shapes: first with all gaining moves, then with each move alone."""
     seen = {splits(tree.sides)}
-    for moves in ([move for gain, move in ranked if gain > _GAIN], *([move] for _, move in ranked)):
-        candidate = _apply(tree, moves)
+    for moves in ([move for gain, move in ranked if gain > GAIN], *([move] for _, move in ranked)):
+        candidate = regrafted(tree, moves)
         if (shape := splits(candidate.sides)) not in seen:
             seen.add(shape)
             yield candidate
-
-
-def _ranked_moves(likelihood: Likelihood, fit: Fit) -> list[tuple[float, _Move]]:
-    """The moves with their gains in log-likelihood, best first."""
-    tree, program = fit.tree, Program(fit.tree, fit.model)
-    one, other = tree.edges[0]
-    program.read_likelihood(0, program.facing[one, other], (program.facing[other, one], tree.lengths[0]))
-    spare = [program.new_slot() for _ in range(_RADIUS + 1)]
-    short = float(np.quantile(tree.lengths[tree.inner], 0.25)) + 1e-4
-    moves: list[_Move] = []
-
-    def explore(subtree: int, joint: int, pruned: Subtree, path: tuple[int, ...], behind: Subtree) -> None:
-        """`behind` is the rest of the tree without `pruned`, as the end of `path` sees it."""
-        node = path[-1]
-        ahead = tree.onward(node, path[-2])
-        for (target, edge), (aside, aside_edge) in zip(ahead, ahead[::-1], strict=True):
-            length = tree.lengths[edge]
-            near = program.join(behind, (program.facing[aside, node], tree.lengths[aside_edge]), spare[len(path) - 1])
-            for offset in sorted({length / 2, min(short, length / 2)}):
-                moves.append(_Move(subtree, joint, (*path, target), offset))
-                graft = program.join((near, offset), (program.facing[target, node], length - offset), spare[0])
-                program.read_likelihood(len(moves), graft, pruned)
-            if len(path) <= _RADIUS:
-                explore(subtree, joint, pruned, (*path, target), (near, length))
-
-    for joint in range(tree.leaves, len(tree.neighbors)):
-        for subtree, stem in tree.neighbors[joint].items():
-            pruned, ends = (program.facing[subtree, joint], tree.lengths[stem]), tree.onward(joint, subtree)
-            merged = sum(tree.lengths[edge] for _, edge in ends)
-            for (toward, _), (away, _) in zip(ends, ends[::-1], strict=True):
-                explore(subtree, joint, pruned, (joint, toward), (program.facing[away, joint], merged))
-
-    width = min(_CHUNK, 64 * max(1, _SCORES // (64 * program.rows)))
-    # A gain with the unseen columns held at their number is also a gain in the conditioned likelihood.
-    chunks = [*likelihood.columns.chunks(width), Columns.all_zero(tree.leaves, fit.model.unseen)]
-    scores = np.sum(list(likelihood.spread(partial(_log_likelihoods, program), chunks)), axis=0)
-    return sorted(zip(scores[1:] - scores[0], moves, strict=True), key=lambda scored: -scored[0])
-
-
-def _log_likelihoods(program: Program, columns: Columns) -> Floats:
-    output = program.run(columns)
-    return np.asarray(np.log(np.maximum(output, TINY, out=output), out=output) @ columns.counts)
-
-
-def _apply(tree: Tree, moves: list[_Move]) -> Tree:
-    """Make each move that touches no node of an earlier one."""
-    edges, lengths = list(tree.edges), tree.lengths.copy()
-    touched: set[int] = set()
-    for move in moves:
-        (one, kept), (other, freed) = tree.onward(move.joint, move.subtree)
-        if touched.isdisjoint(nodes := {*move.path, one, other, move.subtree}):
-            touched |= nodes
-            near, far = move.path[-2:]
-            target = tree.neighbors[near][far]
-            edges[kept], edges[freed], edges[target] = (one, other), (near, move.joint), (move.joint, far)
-            lengths[kept] += lengths[freed]
-            lengths[freed], lengths[target] = move.offset, lengths[target] - move.offset
-    return Tree(tree.leaves, edges, lengths)

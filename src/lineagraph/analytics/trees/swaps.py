@@ -1,4 +1,4 @@
-"""Subtrees swapped across doubtful branches (nearest-neighbor interchanges), while the whole matrix gets likelier.
+"""Subtrees swapped across branches (nearest-neighbor interchanges), where the whole matrix gets likelier.
 
 The four subtrees around a branch can be paired in three ways. Each way gets its own best five lengths, with the rest
 of the tree held still, and one pass over the columns serves all branches at once.
@@ -9,7 +9,7 @@ from functools import partial, reduce
 import numpy as np
 
 from lineagraph.analytics.kernels import relaxed_kernel
-from lineagraph.analytics.trees.fitting import TINY, Fit, Likelihood
+from lineagraph.analytics.trees.fitting import GAIN, TINY, Likelihood
 from lineagraph.analytics.trees.pruning import Columns, Program
 from lineagraph.analytics.trees.steps import bounded_step
 from lineagraph.analytics.trees.substitution import MAX_LENGTH, MIN_LENGTH, Model
@@ -17,21 +17,15 @@ from lineagraph.analytics.trees.tree import Tree
 from lineagraph.model.arrays import Floats, Ints, Mask
 
 _PAIRINGS = np.array([[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 2, 1]])
-_GAIN = 0.01
-_PASSES, _ROUNDS = 6, 20
+_PASSES = 6
 _CHUNK = 512
 
 
-def settle_branches(likelihood: Likelihood, fit: Fit, doubtful: Mask) -> Fit:
-    """Swap until none gains, and refit. Every branch but the `doubtful` ones is kept."""
-    tree, waiting = fit.tree, doubtful
-    for _ in range(_ROUNDS):
-        if not waiting.any():
-            break
-        edges = np.flatnonzero(waiting)
-        tree, moved = _swap(tree, edges, *fit_pairings(likelihood, tree, fit.model, edges))
-        waiting = doubtful & _near(tree, _near(tree, moved))
-    return likelihood.maximize(tree, fit.model)
+def swap_branches(likelihood: Likelihood, tree: Tree, model: Model, branches: Mask) -> tuple[Tree, Mask, Floats]:
+    """One round: the new tree, the branches swapped across, and the lead of each given one's best pairing."""
+    edges = np.flatnonzero(branches)
+    values, lengths = fit_pairings(likelihood, tree, model, edges)
+    return *_swap(tree, edges, values, lengths), np.diff(np.sort(values))[:, 1]
 
 
 def fit_pairings(likelihood: Likelihood, tree: Tree, model: Model, edges: Ints) -> tuple[Floats, Floats]:
@@ -49,7 +43,7 @@ def fit_pairings(likelihood: Likelihood, tree: Tree, model: Model, edges: Ints) 
     chunks = [*likelihood.columns.chunks(_CHUNK), Columns.all_zero(tree.leaves, model.unseen)]
     for _ in range(_PASSES):
         rivals = hopes >= values.max(axis=1, keepdims=True)
-        open_ = np.argwhere(rivals & (hopes > values + _GAIN) & (rivals.sum(axis=1, keepdims=True) > 1))
+        open_ = np.argwhere(rivals & (hopes > values + GAIN) & (rivals.sum(axis=1, keepdims=True) > 1))
         if not len(open_):
             break
         program = Program(tree, model)
@@ -113,7 +107,7 @@ def _swap(tree: Tree, edges: Ints, values: Floats, lengths: Floats) -> tuple[Tre
     ends, new_lengths = [list(edge) for edge in tree.edges], tree.lengths.copy()
     moved, touched = np.zeros(len(ends), dtype=bool), set[int]()
     gains = values.max(axis=1) - values[:, 0]
-    for at in np.argsort(-gains, kind="stable")[: (gains > _GAIN).sum()]:
+    for at in np.argsort(-gains, kind="stable")[: (gains > GAIN).sum()]:
         if touched.isdisjoint(nodes := tree.edges[edges[at]]):
             winner = values[at].argmax()
             around = np.array(tree.around(edges[at]))[_PAIRINGS[winner]]
@@ -122,9 +116,3 @@ def _swap(tree: Tree, edges: Ints, values: Floats, lengths: Floats) -> tuple[Tre
                 ends[branch][1 - tree.edges[branch].index(node)] = nodes[place // 2]
             new_lengths[[*around[:, 1], edges[at]]], moved[edges[at]] = lengths[at, winner], True
     return Tree(tree.leaves, [(one, other) for one, other in ends], new_lengths), moved
-
-
-def _near(tree: Tree, branches: Mask) -> Mask:
-    """These branches, and those that share a node with one."""
-    ends = np.array(tree.edges)
-    return np.asarray(np.isin(ends, ends[branches]).any(axis=1))
