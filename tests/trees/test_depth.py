@@ -12,12 +12,14 @@ from lineagraph.analytics.trees import regions
 from lineagraph.analytics.trees.depth import common_depth, even_depth
 from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.inference import infer_tree
+from lineagraph.analytics.trees.joining import hamming_distances
 from lineagraph.analytics.trees.placement import insertion_costs, with_placed
 from lineagraph.analytics.trees.substitution import Model
 from lineagraph.model.trees import MarkMatrix, Peaks
 from lineagraph.model.wording import warnings_apart
 from lineagraph.queries.trees.peak_matrix import peak_matrix
 from lineagraph.workflows.trees.uneven import infer_and_place, judge_depth
+from tests.trees.matrices import WITHOUT_A_TREE
 
 JOIN = partial(infer_tree, method="nj")
 TRUE = grouped_tree([3] * 4, np.random.default_rng(1), inner=0.06, outer=0.05)
@@ -96,7 +98,7 @@ def test_insertion_costs_are_those_of_averaging_at_each_fork():
 
     new, sides = states[-1].astype(float), [(mean(a, b), mean(b, a)) for a, b in TRUE.edges]
     expected = [(distance(new, a) + distance(new, b) - distance(a, b)) / 2 for a, b in sides]
-    assert insertion_costs(TRUE, states).sum(axis=1) == pytest.approx(expected)
+    assert insertion_costs(TRUE)(300 * hamming_distances(states)) == pytest.approx(expected)
 
 
 def test_a_placement_has_support_only_where_the_sample_has_a_relative():
@@ -108,8 +110,9 @@ def test_a_placement_has_support_only_where_the_sample_has_a_relative():
         return np.nanmax([0, *found.support[sides.sum(axis=1) == 2]])
 
     assert twig_support(STATES[[0, 1, 3, 4, 6, 7, 9, 9]]) > 0.95
-    stars = (np.random.default_rng(seed).random((8, 1000)) < 0.3 for seed in range(40))
-    assert np.mean([twig_support(star) >= 0.95 for star in stars]) <= 0.05
+    rng = np.random.default_rng(0)
+    without = [simulate(6, 10_000, rng) for simulate in WITHOUT_A_TREE.values() for _ in range(5)]
+    assert np.mean([twig_support(states) >= 0.95 for states in without]) <= 0.05
 
 
 @pytest.mark.parametrize("kind", ["fixed", "jittered", "by site", "tied"])

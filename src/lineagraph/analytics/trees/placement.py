@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lineagraph.analytics.trees.joining import hamming_distances
+from lineagraph.analytics.trees.bits import pack, shared_by_pairs
+from lineagraph.analytics.trees.joining import correlation_distances
+from lineagraph.analytics.trees.starts import model_of_some
+from lineagraph.analytics.trees.support import REPLICATES, Resampler
 from lineagraph.analytics.trees.tree import Tree, steps_between
 from lineagraph.model.arrays import Floats, Ints, Mask
 
 if TYPE_CHECKING:
     from lineagraph.analytics.trees.inference import Inference
 
-_BLOCKS, _RESAMPLINGS, _TRIPLES = 100, 1000, 5000
+_TRIPLES = 5000
 _SHORTEST = 1e-6
 
 
@@ -27,35 +30,41 @@ def with_placed(inference: "Inference", built: Ints, placed: Ints, states_for: C
     """
     samples, backbone = built.tolist(), inference.tree
     homes = np.arange(len(backbone.edges))  # for each branch, the first tree's branch that it lies on or hangs from
+    on_backbone = insertion_costs(backbone)
     for sample in placed.tolist():
         samples.append(sample)
         states = states_for(sample)[samples]
+        states = states.compress(states.any(axis=0), axis=1)
+        model = model_of_some(states)
+        distances = correlation_distances(shared_by_pairs(pack(states)), states.shape[1], model)
         # Samples of one odd depth look alike, so the first tree alone says which of its branches a sample goes to.
-        costs = insertion_costs(backbone, states[[*range(len(built)), -1]])
-        home, chances = int(costs.sum(axis=1).argmin()), _chances(costs)[homes] / np.bincount(homes)[homes]
-        if len(near := np.flatnonzero(homes == home)) > 1:
-            costs = insertion_costs(inference.tree, states)
-            chances[near] = chances[near].sum() * _chances(costs[near])
-        best = int(near[costs[near].sum(axis=1).argmin()])
-        inference = _place(inference, states, best, costs[best].sum() / states.shape[1], chances)
+        on_tree = insertion_costs(inference.tree)
+        near = np.flatnonzero(homes == (home := int(on_backbone(distances).argmin())))
+        chances = np.zeros(len(homes))
+        for order, drawn in map(Resampler(states, model).draw, map(np.random.default_rng, range(REPLICATES))):
+            drawn = drawn[np.ix_(order.argsort(), order.argsort())]
+            won = _least(on_backbone(drawn))[homes] / np.bincount(homes)[homes]
+            won[near] = won[near].sum() * (_least(on_tree(drawn)[near]) if len(near) > 1 else 1)
+            chances += won / REPLICATES
+        costs = on_tree(distances)
+        best = int(near[costs[near].argmin()])
+        inference = _place(inference, distances, best, costs[best], chances)
         homes = np.append(homes, [home, home])
     tree = inference.tree.renumbered(np.array(samples))
     return replace(inference, tree=tree, leaf_satisfied=inference.leaf_satisfied[np.argsort(samples)])
 
 
-def _chances(costs: Floats) -> Floats:
-    """How often each branch is the cheapest when the blocks of columns are resampled."""
-    blocks = costs.shape[1]
-    resampled = np.random.default_rng(0).multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLINGS) @ costs.T
-    winners = np.isclose(resampled, resampled.min(axis=1, keepdims=True), rtol=1e-6)
-    return np.asarray((winners / winners.sum(axis=1, keepdims=True)).mean(axis=0))
+def _least(costs: Floats) -> Floats:
+    """One vote, shared among the cheapest branches."""
+    winners = np.isclose(costs, costs.min(), rtol=1e-6)
+    return np.asarray(winners / winners.sum())
 
 
-def _place(inference: "Inference", states: Mask, best: int, twig: float, chances: Floats) -> "Inference":
+def _place(inference: "Inference", distances: Floats, best: int, twig: float, chances: Floats) -> "Inference":
     """The last row goes on the branch `best`. Each support is multiplied by how surely it lies on its side."""
     tree = inference.tree
-    differing, paths = hamming_distances(states), (tree.sides.T * tree.lengths) @ ~tree.sides
-    scale = 2 * paths.sum() / max(differing[:-1, :-1].sum(), _SHORTEST)  # from this matrix's units to the tree's
+    paths = (tree.sides.T * tree.lengths) @ ~tree.sides
+    scale = 2 * paths.sum() / max(distances[:-1, :-1].sum(), _SHORTEST)  # from this matrix's units to the tree's
     grown = _grafted(tree, best, max(scale * twig, _SHORTEST))
 
     # For each branch of the new tree, the old branches on which the leaf would give the same split.
@@ -65,25 +74,21 @@ def _place(inference: "Inference", states: Mask, best: int, twig: float, chances
     among_others = np.append(inference.support, [inference.support[best], np.nan])
     if not tree.inner[best] and np.isfinite(inference.support).any():
         among_others[[best, -2]] = 1  # no split of the others is at stake
-    support = np.where(grown.inner, among_others * (same_split @ chances).clip(max=1), np.nan)
-    satisfied = _satisfied(grown, differing) if np.isfinite(inference.satisfied) else np.nan
+    support = np.where(grown.inner, (among_others * (same_split @ chances)).round(6), np.nan)
+    satisfied = _satisfied(grown, distances) if np.isfinite(inference.satisfied) else np.nan
     shares = np.append(inference.quartet_share, [inference.quartet_share[best], np.nan])
     leaf_satisfied = np.append(inference.leaf_satisfied, satisfied)
     return replace(inference, tree=grown, support=support, quartet_share=shares, leaf_satisfied=leaf_satisfied)
 
 
-def insertion_costs(tree: Tree, states: Mask) -> Floats:
-    """Branches by blocks of columns: the length of the twig that would lead from a branch to the last row.
+def insertion_costs(tree: Tree) -> Callable[[Floats], Floats]:
+    """From distances, the length of the twig that would lead from each branch to the last row x.
 
-    With a and b as the mean states of the branch's two sides, each halved at every fork, it is (x - a)(x - b).
+    With the branch's two sides A and B, each averaged at every fork, it is (d(x, A) + d(x, B) - d(A, B)) / 2.
     """
-    weights = _balanced_weights(tree)
+    weights, leaves = _balanced_weights(tree), tree.leaves
     second, first = weights * tree.sides, weights * ~tree.sides
-    costs = []
-    for block in np.array_split(states, min(_BLOCKS, states.shape[1]), axis=1):
-        others, new = block[:-1].astype(np.float64), block[-1]
-        costs.append(((new - first @ others) * (new - second @ others)).sum(axis=1))
-    return np.column_stack(costs)
+    return lambda far: (weights @ far[-1, :leaves] - np.vecdot(first @ far[:leaves, :leaves], second)) / 2
 
 
 def _balanced_weights(tree: Tree) -> Floats:
@@ -106,12 +111,12 @@ def _grafted(tree: Tree, edge: int, length: float) -> Tree:
     return Tree(tree.leaves + 1, [*edges, (fork, other), (fork, tree.leaves)], lengths)
 
 
-def _satisfied(tree: Tree, differing: Floats) -> float:
+def _satisfied(tree: Tree, distances: Floats) -> float:
     """The share of some of the last leaf's quartets that the tree pairs as their distances do."""
     triples = np.sort(np.random.default_rng(0).integers(tree.leaves - 1, size=(_TRIPLES, 3)), axis=1)
     a, b, c = triples[np.diff(triples).all(axis=1)].T
     by_tree, by_data = (
         np.array([far[-1, a] + far[b, c], far[-1, b] + far[a, c], far[-1, c] + far[a, b]]).argmin(axis=0)
-        for far in (steps_between(tree.sides), differing)
+        for far in (steps_between(tree.sides), distances)
     )
     return float((by_tree == by_data).mean())

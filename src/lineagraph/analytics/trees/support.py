@@ -11,7 +11,7 @@ from math import ceil
 import numpy as np
 
 from lineagraph.analytics.kernels import Spread
-from lineagraph.analytics.trees.bits import Words, pack, shared_by_pairs
+from lineagraph.analytics.trees.bits import pack, shared_by_pairs
 from lineagraph.analytics.trees.evaluation import split_keys, splits
 from lineagraph.analytics.trees.joining import correlation_distances, neighbor_joining
 from lineagraph.analytics.trees.substitution import Model
@@ -26,12 +26,27 @@ _TASKS = 20
 _NO_LENGTH = 1e-9
 
 
+class Resampler:
+    """The distances between a matrix's rows, from blocks of its columns that are drawn at random."""
+
+    def __init__(self, states: Mask, model: Model) -> None:
+        blocks = np.array_split(states, block_count(states), axis=1)
+        self._model, self._widths = model, np.array([block.shape[1] for block in blocks])
+        padded = (np.pad(block, ((0, 0), (0, self._widths[0] - block.shape[1]))) for block in blocks)
+        self._words = np.stack([pack(block) for block in padded], axis=1)
+
+    def draw(self, rng: np.random.Generator) -> tuple[Ints, Floats]:
+        """A random order of the rows, since ties go to the first ones, and their distances in that order."""
+        drawn = rng.integers(len(self._widths), size=ceil(DRAWN * len(self._widths)))
+        order, columns = rng.permutation(len(self._words)), self._widths[drawn].sum()
+        shared = shared_by_pairs(self._words[np.ix_(order, drawn)].reshape(len(order), -1))
+        model = replace(self._model, unseen=self._model.unseen * columns / self._widths.sum())
+        return order, correlation_distances(shared, columns, model)
+
+
 def bootstrap_support(states: Mask, tree: Tree, model: Model, spread: Spread = map) -> Floats:
     """For each inner branch, the share of the replicates' trees that have it; else NaN."""
-    blocks = np.array_split(states, block_count(states), axis=1)
-    widths = np.array([block.shape[1] for block in blocks])
-    words = np.stack([pack(np.pad(block, ((0, 0), (0, widths[0] - block.shape[1])))) for block in blocks], axis=1)
-    count = partial(_count_found, words, widths, model, split_keys(tree.sides))
+    count = partial(_count_found, Resampler(states, model), split_keys(tree.sides))
     found = sum(spread(count, np.array_split(np.arange(REPLICATES), _TASKS)))
     return np.where(tree.inner, found / REPLICATES, np.nan)
 
@@ -49,16 +64,11 @@ def block_count(states: Mask) -> int:
     return min(columns, _MOST_BLOCKS, max(blocks, _FEWEST_BLOCKS))
 
 
-def _count_found(words: Words, widths: Ints, model: Model, wanted: list[bytes], seeds: Ints) -> Ints:
-    """`words` is rows by blocks by words."""
+def _count_found(resampler: Resampler, wanted: list[bytes], seeds: Ints) -> Ints:
     found = np.zeros(len(wanted), dtype=np.int64)
-    for rng in map(np.random.default_rng, seeds):
-        drawn = rng.integers(len(widths), size=ceil(DRAWN * len(widths)))
-        order = rng.permutation(len(words))  # ties go to the first rows, so a fixed order would pass for evidence
-        shared = shared_by_pairs(words[np.ix_(order, drawn)].reshape(len(words), -1))
-        columns = widths[drawn].sum()
-        own = replace(model, unseen=model.unseen * columns / widths.sum())
-        tree = neighbor_joining(correlation_distances(shared, columns, own), weighted=True)
+    for seed in seeds:
+        order, distances = resampler.draw(np.random.default_rng(seed))
+        tree = neighbor_joining(distances, weighted=True)
         held = splits(tree.renumbered(order).sides[tree.lengths > _NO_LENGTH])
         found += [key in held for key in wanted]
     return found
