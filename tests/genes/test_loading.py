@@ -103,6 +103,16 @@ def test_a_merge_carries_over_what_curators_added(graph, write):
     assert rows(graph, "MATCH (:Gene {name: 'aaa-1'})-[r:IN_PATHWAY]->() RETURN r.by") == [("me",), ("you",)]
 
 
+def test_a_placeholder_that_becomes_a_new_gene_keeps_its_own_edges_and_types(graph, write):
+    store_of(graph).write(lambda tx: ensure_genes(tx, ["aaa-1"]))
+    graph.query("MATCH (a:Gene) SET a.seen = date('2020-02-03') CREATE (a)-[:LIKE]->(a)", write=True)
+    edges = rows(graph, "MATCH ()-[r:LIKE]->() RETURN id(r)")
+    graph.load_genes(write("genes.txt", *GENES))
+    assert rows(graph, "MATCH (g)-[:LIKE]->(g) RETURN g.id, g.resolved, g.seen.month") == [(wb(1), True, 2)]
+    assert rows(graph, "MATCH ()-[r:LIKE]->() RETURN id(r)") == edges
+    assert (count(graph, f"(:Gene {{id: '{wb(1)}'}})"), count(graph, "(:Gene {id: 'aaa-1'})")) == (1, 0)
+
+
 def test_embryos_meet_their_genes_before_or_after_the_table(graph, write):
     def load_embryo(embryo, gene):
         write(f"{embryo}.csv", "cell,time,x,y,z", "AB,1,1,1,1", "ABa,2,1,1,1", "ABp,2,2,2,2")
