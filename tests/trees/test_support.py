@@ -8,7 +8,7 @@ from lineagraph.analytics.trees.evaluation import splits
 from lineagraph.analytics.trees.inference import infer_tree
 from lineagraph.analytics.trees.joining import correlation_distances, neighbor_joining
 from lineagraph.analytics.trees.substitution import Model
-from lineagraph.analytics.trees.support import REPLICATES, block_count, bootstrap_support
+from lineagraph.analytics.trees.support import REPLICATES, bootstrap_support, column_blocks
 from tests.trees import twins
 from tests.trees.matrices import MODEL, WITHOUT_A_TREE, hard, star
 
@@ -44,16 +44,32 @@ def test_among_identical_samples_no_pair_is_preferred():
 
 def test_blocks_are_longer_than_runs_of_alike_columns():
     states = star(8, 300, np.random.default_rng(0))
-    assert (block_count(states), block_count(states[:, :90])) == (200, 90)
-    assert 40 <= block_count(states.repeat(25, axis=1)) <= 100
+    assert (len(column_blocks(states)), len(column_blocks(states[:, :90]))) == (200, 90)
+    assert 40 <= len(column_blocks(states.repeat(25, axis=1))) <= 100
+    assert 20 <= len(column_blocks(states.repeat(80, axis=1))) <= 100
+
+
+def test_columns_that_are_sorted_as_for_a_heat_map_give_the_same_support():
+    _, states = hard(12, 3000, np.random.default_rng(0), inner=0.1)
+    found = infer_tree(states)
+    assert (found.support >= 0.95).sum() >= 4
+    in_order = bootstrap_support(states[:, np.lexsort(states)], found.tree, found.fit.model)
+    np.testing.assert_allclose(in_order, found.support, atol=0.15)
+
+
+@pytest.mark.parametrize(("columns", "firm"), [(1, False), (2, False), (8, True)])
+def test_one_or_two_columns_make_no_branch_firm(columns, firm):
+    assert (
+        np.nanmax(infer_tree(np.repeat([[True], [True], [False], [False]], columns, axis=1)).support) >= 0.95
+    ) == firm
 
 
 def test_support_is_a_plain_bootstrap_of_plain_bionj():
     tree, states = hard(7, 400, np.random.default_rng(1), inner=0.03)
     found, blocks = np.zeros(len(tree.edges)), np.arange(400).reshape(200, 2)
     for rng in map(np.random.default_rng, range(REPLICATES)):
-        drawn = states[:, blocks[rng.integers(200, size=160)].ravel()].astype(float)
-        held = twins.bionj_splits(correlation_distances(drawn @ drawn.T, 320, MODEL))
+        drawn = states[:, blocks[rng.integers(200, size=rng.poisson(160))].ravel()].astype(float)
+        held = twins.bionj_splits(correlation_distances(drawn @ drawn.T, drawn.shape[1], MODEL))
         found += [frozenset(np.flatnonzero(side != side[0]).tolist()) in held for side in tree.sides]
     support = bootstrap_support(states, tree, MODEL)
     np.testing.assert_allclose(support[tree.inner], found[tree.inner] / REPLICATES, atol=0.011)

@@ -58,7 +58,7 @@ def _near(tree: Tree, branches: Mask) -> Mask:
     """The branches that are at most two steps from one of these."""
     ends = np.array(tree.edges)
     for _ in range(2):
-        branches = np.isin(ends, ends[branches]).any(axis=1)
+        branches = np.asarray(np.isin(ends, ends[branches]).any(axis=1))
     return branches
 
 
