@@ -97,7 +97,7 @@ def infer_tree(
         likelihood = Likelihood(Columns.of(states), not as_published, threads)
         fit, jury = (_from_all_quartets if all_quartets else _from_pieces)(states, likelihood, method, blocks)
         if method == "ml":
-            fit = likeliest_tree(likelihood, settle_branches(likelihood, fit, fit.tree.inner))
+            fit = likeliest_tree(likelihood, fit if all_quartets else settle_branches(likelihood, fit, fit.tree.inner))
         elif not as_published:
             # A piece saw only a few of a branch's quartets, so none of its branches is beyond doubt.
             agreed = jury.shares(fit.tree) >= _AGREED if all_quartets else ~fit.tree.inner
