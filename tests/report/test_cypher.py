@@ -23,6 +23,15 @@ def tables_in(data):
             yield from tables_in(value)
 
 
+def as_branches(nodes):
+    """A drawn tree without what its layout adds: the top, the places and labels, and the clades' groups."""
+    drawn = {"above", "row", "x", "cut", "leaves", "percent", "weak", "label", "remark"}
+    return [
+        {name: node[name] for name in node.keys() - drawn} | {"group": node["sample"] and node["group"]}
+        for node in nodes[1:]
+    ]
+
+
 def tally(rows, columns):
     """Whole numbers compare equal whether or not they came through a column of floats."""
     plain = json.loads(json.dumps([[row[name] for name in columns] for row in rows]), parse_int=float)
@@ -41,6 +50,7 @@ def test_each_block_runs_in_the_query_command_and_gives_its_panels_rows(request,
             for shown in tables_in(panel_data(view)[0]):
                 if list(shown[0]) == ["path", "name"]:
                     continue  # the headings of the transformations
+                shown = as_branches(shown) if panel == "cell-types" else shown
                 columns = [column for column in shown[0] if column != NAMED_FROM_PATHS.get(panel)]
                 given = [tally(rows, columns) for rows in answers if set(columns) <= set(rows[0])]
                 assert tally(shown, columns) in given, (panel, columns)

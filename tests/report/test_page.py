@@ -71,13 +71,13 @@ def test_a_gene_colors_its_cells_and_marks_its_embryos(report, graph):
 
 
 def test_a_gene_is_found_in_the_barcodes_and_a_sample_in_its_tree(report, graph):
-    gene = graph.query("MATCH ()-[u:USES_PATHWAY]->() RETURN min(u.genes[0]) AS gene")["gene"].item()
+    gene = graph.query("MATCH (n)-[u:USES_PATHWAY]->() WHERE NOT n:Clade RETURN min(u.genes[0]) AS gene")["gene"].item()
     assert report.search(gene)["barcodes"] > 0
     report.page.hover("#barcodes td.hit")
     assert gene in report.text("#tooltip")
     assert report.search("R-CEL-195721")["barcodes"] > 0  # a gene set that the panel's Wnt takes in
     assert report.text("#barcodes th.hit") == "Wnt"
-    assert report.search("blood-2") == {"cell-types": 1}
+    assert report.search("blood-2") == {"cell-types": 1, "clades": 3}
     assert report.page.text_content("#cell-types .hit").startswith("blood-2")
 
 
