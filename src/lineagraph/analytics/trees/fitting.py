@@ -4,8 +4,9 @@ Where all-zero columns cannot be observed, the likelihood is conditioned on that
 column's probability is divided by 1 - P(all zero), and N P / (1 - P) such columns are taken to be unseen.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -98,6 +99,14 @@ class Likelihood:
             curvature = bfgs(curvature, step, here.gradient - there.gradient)
             point, here = (point + step).clip(low, high), there
         return here.fit
+
+    def summed(self, work: Callable[[Columns], Floats], model: Model, width: int) -> Floats:
+        """The sum of `work` over chunks of the columns, and over the model's unseen ones.
+
+        A gain with those held at their number is also a gain in the conditioned likelihood.
+        """
+        chunks = [*self.columns.chunks(width), Columns.all_zero(len(self.columns.states), model.unseen)]
+        return np.asarray(reduce(np.add, self.spread(work, chunks)))
 
     def _slope(self, tree: Tree, model: Model, informed: bool) -> _Slope:
         program, total = _derivatives(tree, model), self.columns.counts.sum()

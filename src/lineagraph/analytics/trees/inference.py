@@ -7,9 +7,8 @@ from functools import partial
 import numpy as np
 
 from lineagraph.analytics.kernels import Spread
-from lineagraph.analytics.trees.bits import pack, shared_by_pairs
 from lineagraph.analytics.trees.fitting import Fit, Likelihood
-from lineagraph.analytics.trees.joining import correlation_distances, hamming_distances, neighbor_joining
+from lineagraph.analytics.trees.joining import hamming_distances, neighbor_joining, row_distances
 from lineagraph.analytics.trees.pieces import rebuild_in_pieces
 from lineagraph.analytics.trees.pruning import Columns
 from lineagraph.analytics.trees.qfm import amalgamate
@@ -116,14 +115,14 @@ def _from_all_quartets(states: Mask, likelihood: Likelihood, method: TreeMethod,
     quartets = likeliest_quartets(
         states, first.model, induced=method == "iqa", weighted=likelihood.conditioned, spread=blocks
     )
-    distances = correlation_distances(shared_by_pairs(pack(states)), states.shape[1], first.model)
+    distances = row_distances(states, first.model)
     fit = likelihood.maximize(with_rough_lengths(amalgamate(quartets), distances), first.model)
     return first if method == "ml" and first.log_likelihood > fit.log_likelihood else fit, _Jury.of_all(quartets)
 
 
 def _from_pieces(states: Mask, likelihood: Likelihood, method: TreeMethod, blocks: Spread) -> tuple[Fit, _Jury]:
     model = model_of_some(states, likelihood.spread)
-    distances = correlation_distances(shared_by_pairs(pack(states)), states.shape[1], model)
+    distances = row_distances(states, model)
     build = partial(_amalgamated, model, method == "iqa")
     tree = rebuild_in_pieces(neighbor_joining(distances, weighted=True), states, distances, build, blocks)
     fit = likelihood.maximize(with_rough_lengths(tree, distances), model, rough=True)

@@ -35,6 +35,11 @@ def correlation_distances(shared: Floats, columns: int, model: Model) -> Floats:
     return distances
 
 
+def row_distances(states: Mask, model: Model) -> Floats:
+    """`correlation_distances` of a whole matrix."""
+    return correlation_distances(shared_by_pairs(pack(states)), states.shape[1], model)
+
+
 def neighbor_joining(distances: Floats, *, weighted: bool = False) -> Tree:
     """Join, again and again, the pair with the least (n - 2) d(i, j) - sum d(i, .) - sum d(j, .).
 

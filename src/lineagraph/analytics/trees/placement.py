@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lineagraph.analytics.trees.bits import pack, shared_by_pairs
-from lineagraph.analytics.trees.joining import correlation_distances
+from lineagraph.analytics.trees.joining import row_distances
 from lineagraph.analytics.trees.starts import model_of_some
 from lineagraph.analytics.trees.support import REPLICATES, Resampler
 from lineagraph.analytics.trees.tree import Tree, steps_between
@@ -36,7 +35,7 @@ def with_placed(inference: "Inference", built: Ints, placed: Ints, states_for: C
         states = states_for(sample)[samples]
         states = states.compress(states.any(axis=0), axis=1)
         model = model_of_some(states)
-        distances = correlation_distances(shared_by_pairs(pack(states)), states.shape[1], model)
+        distances = row_distances(states, model)
         # Samples of one odd depth look alike, so the first tree alone says which of its branches a sample goes to.
         on_tree = insertion_costs(inference.tree)
         near = np.flatnonzero(homes == (home := int(on_backbone(distances).argmin())))

@@ -78,11 +78,17 @@ def window_spans(layout: Layout, size: int, *, empty_too: bool) -> tuple[Ints, I
     return components(starts - (lead if empty_too else lead % size), ends + -(ends % _STRIDE) % size)
 
 
-def window_regions(layout: Layout, size: int, spans: tuple[Ints, Ints]) -> Regions:
-    """A column for each window of `size` bases in `spans`, with 1 where a sample's peak overlaps it."""
+def windows(spans: tuple[Ints, Ints], size: int) -> tuple[Ints, Ints]:
+    """The bounds of the windows of `size` bases that fill `spans`."""
     counts = (spans[1] - spans[0]) // size
     starts = np.repeat(spans[0] - size * (counts.cumsum() - counts), counts) + size * np.arange(counts.sum())
-    return Regions(covered(layout, starts, starts + size), starts, starts + size)
+    return starts, starts + size
+
+
+def window_regions(layout: Layout, size: int, spans: tuple[Ints, Ints]) -> Regions:
+    """A column for each window of `size` bases in `spans`, with 1 where a sample's peak overlaps it."""
+    starts, ends = windows(spans, size)
+    return Regions(covered(layout, starts, ends), starts, ends)
 
 
 def covered(layout: Layout, starts: Ints, ends: Ints) -> Mask:

@@ -1,7 +1,7 @@
 """Subtrees pruned and regrafted elsewhere (SPR), each move scored without refitting any length, as by RAxML."""
 
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -69,9 +69,7 @@ def ranked_moves(
                     explore(subtree, joint, pruned, (joint, toward), (program.facing[away, joint], merged))
 
     width = min(_CHUNK, 64 * max(1, _SCORES // (64 * program.rows)))
-    # A gain with the unseen columns held at their number is also a gain in the conditioned likelihood.
-    chunks = [*likelihood.columns.chunks(width), Columns.all_zero(tree.leaves, model.unseen)]
-    scores = reduce(np.add, likelihood.spread(partial(_log_likelihoods, program), chunks))
+    scores = likelihood.summed(partial(_log_likelihoods, program), model, width)
     return sorted(zip(scores[1:] - scores[0], moves, strict=True), key=lambda scored: -scored[0])
 
 

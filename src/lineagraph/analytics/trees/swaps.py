@@ -4,7 +4,7 @@ The four subtrees around a branch can be paired in three ways. Each way gets its
 of the tree held still, and one pass over the columns serves all branches at once.
 """
 
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -39,8 +39,6 @@ def fit_pairings(likelihood: Likelihood, tree: Tree, model: Model, edges: Ints) 
     best = np.dstack([tree.lengths[around[..., 1]], tree.lengths[edges, None] / [1, 8, 8]])
     trial = np.maximum(best, np.array([[MIN_LENGTH], [0.1 / total], [0.1 / total]]))
     values, hopes = np.full(best.shape[:2], -np.inf), np.full(best.shape[:2], np.inf)
-    # A gain with the unseen columns held at their number is also a gain in the conditioned likelihood.
-    chunks = [*likelihood.columns.chunks(_CHUNK), Columns.all_zero(tree.leaves, model.unseen)]
     for _ in range(_PASSES):
         rivals = hopes >= values.max(axis=1, keepdims=True)
         open_ = np.argwhere(rivals & (hopes > values + GAIN) & (rivals.sum(axis=1, keepdims=True) > 1))
@@ -51,7 +49,7 @@ def fit_pairings(likelihood: Likelihood, tree: Tree, model: Model, edges: Ints) 
         for row, at in enumerate(map(tuple, open_)):
             slots = [program.facing[node, sum(tree.edges[branch]) - node] for node, branch in around[at].tolist()]
             _read_pairing(program, 6 * row, slots, trial[at].tolist(), spare)
-        summed = reduce(np.add, likelihood.spread(partial(_sum_columns, program), chunks))
+        summed = likelihood.summed(partial(_sum_columns, program), model, _CHUNK)
         for at, sums in zip(map(tuple, open_), summed, strict=True):
             if sums[0, 0] > values[at]:
                 values[at], best[at] = sums[0, 0], trial[at]

@@ -77,7 +77,4 @@ def _markers(mark: CalledPeaks | MarkMatrix, within: Mask, window: int | None, l
 def _columns(layout: regions.Layout, window: int | None) -> tuple[Ints, Ints]:
     if window is None:
         return regions.components(np.concatenate(layout.starts), np.concatenate(layout.ends))
-    first, last = regions.window_spans(layout, window, empty_too=False)
-    counts = (last - first) // window
-    starts = np.repeat(first - window * (counts.cumsum() - counts), counts) + window * np.arange(counts.sum())
-    return starts, starts + window
+    return regions.windows(regions.window_spans(layout, window, empty_too=False), window)

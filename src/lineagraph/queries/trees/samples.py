@@ -106,12 +106,10 @@ def _leaves(sets: pd.DataFrame, marks: int) -> pd.DataFrame:
         complete = [part for part in candidates if len(part) == marks]
         for part in complete:
             first = part.iloc[0]
-            leaf = (
-                (cell_type, "CellType", first["key"])
-                if len(complete) == 1
-                else (f"{cell_type}({first['replicate']})", "PeakSet", first["peak_set"])
-            )
             in_full = f"{cell_type}({first['replicate']})"
+            leaf = (
+                (cell_type, "CellType", first["key"]) if len(complete) == 1 else (in_full, "PeakSet", first["peak_set"])
+            )
             rows.append((*leaf, in_full, cell_type, first["group"], part["peak_set"].tolist()))
     leaves = pd.DataFrame(rows, columns=["sample", "label", "key", "in_full", "cell_type", "group", "peak_sets"])
     if lacking := sets["cell_type"].nunique() - leaves["cell_type"].nunique():

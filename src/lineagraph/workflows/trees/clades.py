@@ -20,13 +20,14 @@ def clade_outputs(
     """
     top, samples = branches[0].parent, leaves["sample"].to_numpy()
     clades: dict[int, dict[str, Any]] = {top: {"name": "C0", "depth": 0.0, "members": samples.tolist()}}
+    made_of = ("group", "cells") if "cells" in leaves else ("peak_sets",)
     edges: dict[str, list[dict[str, object]]] = {}
     for position, branch in enumerate(branches):
         parent = clades[branch.parent]
         edge = {"start": f"{result}/{parent['name']}", "position": position, "length": branch.length}
         if branch.child < len(leaves):
             leaf = leaves.iloc[branch.child]
-            own = {name: leaf[name] for name in ("sample", "peak_sets", "satisfied", "rogue")}
+            own = {name: leaf[name] for name in ("sample", *made_of, "satisfied", "rogue")}
             edges.setdefault(leaf["label"], []).append(edge | own | {"end": leaf["key"]})
         else:
             name, members = f"C{len(clades)}", samples[branch.members].tolist()

@@ -55,7 +55,7 @@ def from_expression(run: Run, dataset: str, threshold: float | None, choice: Cho
     """A pool is one leaf, under its label. Its node is the first of its cells."""
     found = pull_measurements(run, dataset, threshold)
     leaves = pd.DataFrame({"sample": list(found.cells), "cells": list(found.cells.values())})
-    leaves = leaves.assign(label="CanonicalCell", key=leaves["cells"].str[0], peak_sets=None)
+    leaves = leaves.assign(label="CanonicalCell", key=leaves["cells"].str[0])
     leaves["group"] = pd.Series(tissues_of(run, leaves["cells"].tolist()), dtype=object)
     leaves = leaves[(named_samples(leaves, choice.only) | (not choice.only)) & ~named_samples(leaves, choice.exclude)]
     assayed = found.well_assayed(leaves["sample"].tolist())

@@ -1,7 +1,6 @@
 """A tree of worm cells, set against their true lineage and their tissues."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,7 @@ import pandas as pd
 
 from lineagraph.analytics.trees.concordance import fair_steps, follows_lineage
 from lineagraph.analytics.trees.tree import Tree
-from lineagraph.graphdb.results.outputs import Output
 from lineagraph.graphdb.store import Store
-from lineagraph.graphdb.writers.bulk import Edges
 from lineagraph.model.arrays import Mask
 from lineagraph.model.names import path_of
 from lineagraph.model.wording import log
@@ -54,13 +51,3 @@ def report_lineage(summary: Mapping[str, Any]) -> None:
         log.info("%s (shuffled: %.0f%%, p = %.3g).", _SENTENCES[measure].format(f"{share:.0%}"), 100 * shuffled, p)
     if "agreement_measures" in summary and "tissue" not in summary["agreement_measures"]:
         log.info("Too few of the cells have a known tissue to judge that. `lineagraph load fates` gives tissues.")
-
-
-def with_cells(outputs: list[Output], leaves: pd.DataFrame) -> list[Output]:
-    """A branch to a cell also has the leaf's group, and all the cells of a pool."""
-
-    def described(edges: Edges) -> Edges:
-        rows = pd.DataFrame(edges.rows).drop(columns="peak_sets")
-        return replace(edges, rows=rows.merge(leaves[["sample", "group", "cells"]], on="sample"))
-
-    return [described(each) if isinstance(each, Edges) and each.end == "CanonicalCell" else each for each in outputs]

@@ -40,7 +40,7 @@ from lineagraph.workflows.parallel import map_tasks
 from lineagraph.workflows.progress import track
 from lineagraph.workflows.trees.clades import clade_outputs
 from lineagraph.workflows.trees.inputs import Choice, from_expression, from_peak_sets
-from lineagraph.workflows.trees.lineage import judge_lineage, report_lineage, with_cells
+from lineagraph.workflows.trees.lineage import judge_lineage, report_lineage
 from lineagraph.workflows.trees.uneven import infer_and_place, judge_depth
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def analyze_tree(
             summary |= {"log_likelihood": fit.log_likelihood, "alpha": fit.model.alpha}
             summary["share_of_ones"] = fit.model.share
         by_edge = {"support": inference.support, "quartet_share": inference.quartet_share}
-        run.publish(*with_cells(clade_outputs(run.result, branches, by_edge, leaves), leaves), summary=summary)
+        run.publish(*clade_outputs(run.result, branches, by_edge, leaves), summary=summary)
         if draft is not None:
             draft.write_text(newick_text(tree_branches(run.aside, run.result)), encoding="utf-8")
     _report(run.aside, run.result, leaves, summary)
