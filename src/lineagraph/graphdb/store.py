@@ -15,7 +15,7 @@ from lineagraph.graphdb import history
 from lineagraph.graphdb.effects import Tally
 from lineagraph.graphdb.engines import damage
 from lineagraph.graphdb.engines.embedded import EmbeddedEngine
-from lineagraph.graphdb.engines.folder import DATABASE_NAME, is_read_only, is_store, writable_copy
+from lineagraph.graphdb.engines.folder import DATABASE_NAME, files_of, is_read_only, is_store, writable_copy
 from lineagraph.graphdb.engines.interface import META, Engine, Parameters, Statements, T
 from lineagraph.graphdb.migrations import migrate
 from lineagraph.graphdb.transaction import Transaction
@@ -59,7 +59,7 @@ class Store:
             folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="lineagraph-")))
         if not is_read_only(folder):
             return EmbeddedEngine(folder)
-        files, opened = folder / DATABASE_NAME, folder
+        files, opened = files_of(folder), folder
         if damage.was_left_open(files) or not damage.has_sizes(files):  # to be recovered or upgraded, which writes
             opened = resources.enter_context(writable_copy(folder))
             damage.require_whole(opened / DATABASE_NAME, folder)

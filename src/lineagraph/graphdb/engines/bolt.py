@@ -97,6 +97,9 @@ class _Transaction:
             _require_reading(self.plan(cypher, parameters))
         return self.run(cypher, parameters)
 
+    def bulk(self, elements: int) -> None:
+        """A server has only Cypher."""
+
 
 class BoltEngine:
     def __init__(self, uri: str) -> None:

@@ -1,6 +1,5 @@
 """The default engine: ArcadeDB inside this process, in one folder."""
 
-import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -12,11 +11,12 @@ from typing import Any
 import pandas as pd
 
 from lineagraph.graphdb import schema
-from lineagraph.graphdb.engines import damage
+from lineagraph.graphdb.engines import damage, undo
 from lineagraph.graphdb.engines.folder import DATABASE_NAME, UNFINISHED, reading, writing
 from lineagraph.graphdb.engines.interface import (
     META,
     UNSEEN,
+    Bulk,
     Lifetime,
     Parameters,
     Position,
@@ -25,6 +25,7 @@ from lineagraph.graphdb.engines.interface import (
     T,
     duplicate,
 )
+from lineagraph.graphdb.engines.java_bulk import JavaBulk, is_worth_it
 from lineagraph.graphdb.engines.java_parameters import for_java
 from lineagraph.graphdb.engines.java_results import collect
 from lineagraph.graphdb.engines.jvm import DaemonThread, java_class, require_own_runtime
@@ -47,6 +48,7 @@ class EmbeddedEngine:
         self._folder, self._files, self._read_only = shown_as or folder, folder / DATABASE_NAME, read_only
         self._registry = java_class("com.arcadedb.query.RunningQueryRegistry")()
         self._lifetime, self._turn = Lifetime(), threading.RLock()
+        self._bulk: JavaBulk | None = None
         with ExitStack() as resources:
             resources.enter_context(reading(folder) if read_only else writing(folder))
             self._thread = DaemonThread()
@@ -56,10 +58,11 @@ class EmbeddedEngine:
 
     def _open(self) -> Any:
         factory = java_class("com.arcadedb.database.DatabaseFactory")
+        if not self._read_only:
+            undo.go_back(self._files.parent)
         if not self._files.is_dir():
             # Built aside and renamed, so that a kill never leaves half a store.
             unfinished = self._files.with_name(UNFINISHED)
-            shutil.rmtree(unfinished, ignore_errors=True)
             database = factory(str(unfinished.resolve())).create()
             try:
                 _create_schema(database)
@@ -86,11 +89,29 @@ class EmbeddedEngine:
             try:
                 self._call(lambda _: self._database.begin())
                 result = work(_Transaction(self, timeout))
-                self._call(lambda _: self._database.commit())
+                self._call(lambda _: self._bulk.finish() if self._bulk else self._database.commit())
             except BaseException:
                 self._thread.submit(self._database.rollbackAllNested)
+                if self._bulk:
+                    self._call(lambda _: self._undo_bulk())
                 raise
+            finally:
+                self._bulk = None
             return result
+
+    def _begin_bulk(self) -> None:
+        self._bulk = JavaBulk(self._database, self._files.parent, lambda action: self._call(lambda _: action()))
+        self._call(lambda _: self._bulk and self._bulk.begin())
+
+    def _undo_bulk(self) -> None:
+        if self._bulk and self._bulk.is_covered:
+            try:
+                self._bulk.abandon()
+                self._database = self._open()
+            except BaseException:
+                self._lifetime.end()  # nothing may be written to files that the copy is yet to replace
+                self._resources.close()
+                raise
 
     def _require_writable(self) -> None:
         self._lifetime.require_open()
@@ -146,7 +167,10 @@ class EmbeddedEngine:
             raise QueryError(f"A parameter is not a number, text, time, list or map ({error}).", cypher) from None
 
         def execute(stopped: threading.Event) -> pd.DataFrame:
-            return collect(run("opencypher", cypher, values()), Rows(cypher, stopped, limited))
+            def answer() -> pd.DataFrame:
+                return collect(run("opencypher", cypher, values()), Rows(cypher, stopped, limited))
+
+            return self._bulk.apart(answer) if self._bulk else answer()
 
         return self._call(execute, cypher, timeout)
 
@@ -165,6 +189,8 @@ class EmbeddedEngine:
                 return action(stopped)
             except java_class("java.lang.Throwable") as error:
                 raise self._explain(error, cypher) from None
+            except OSError as error:
+                raise self._failure(error.strerror) from None
             finally:
                 running[0].close()
 
@@ -212,13 +238,17 @@ class EmbeddedEngine:
         if "OutOfMemoryError" in kinds:
             return StoreError("The engine ran out of memory. Give it more: LINEAGRAPH_JAVA_OPTIONS=-Xmx8g.")
         if cypher is None or "IOException" in kinds:
-            return StoreError(f"The graph in {self._folder} failed: {messages[-1]}. Check its disk, and try again.")
+            return self._failure(messages[-1])
         return QueryError(message, cypher)
+
+    def _failure(self, cause: str | None) -> StoreError:
+        room = " A large write needs room for a copy of the graph." if self._bulk else ""
+        return StoreError(f"The graph in {self._folder} failed: {cause}. Check its disk, and try again.{room}")
 
 
 class _Transaction:
     def __init__(self, engine: EmbeddedEngine, timeout: float | None) -> None:
-        self._engine, self._timeout = engine, timeout
+        self._engine, self._timeout, self._elements = engine, timeout, 0
 
     def run(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
         engine = self._engine
@@ -226,6 +256,12 @@ class _Transaction:
 
     def read_for_user(self, cypher: str, parameters: Parameters) -> pd.DataFrame:
         return self._engine.read_for_user(cypher, parameters, self._timeout, limited=False)
+
+    def bulk(self, elements: int) -> Bulk | None:
+        engine, self._elements = self._engine, self._elements + elements
+        if elements and engine._bulk is None and is_worth_it(engine._files.parent, self._elements):
+            engine._begin_bulk()
+        return engine._bulk
 
 
 def _create_schema(database: Any) -> None:

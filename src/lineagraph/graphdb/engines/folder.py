@@ -13,18 +13,23 @@ import filelock
 from lineagraph.model.errors import StoreError
 
 DATABASE_NAME = "neo4j"  # the name that Bolt clients ask for by default
-UNFINISHED = "unfinished"
+UNFINISHED, UNDO = "unfinished", "undo"
 _LOCK, _HOLDER = "lock", "lock-holder"
 _ADVICE = "Wait for that command to end, or close that graph."
 
 
 def is_store(folder: Path) -> bool:
-    return (folder / DATABASE_NAME).is_dir()
+    return files_of(folder).is_dir()
+
+
+def files_of(folder: Path) -> Path:
+    """After a kill during a large write, the undo copy is the graph."""
+    return folder / UNDO if (folder / UNDO).is_dir() else folder / DATABASE_NAME
 
 
 def is_read_only(folder: Path) -> bool:
     """Whether it holds a graph that this user cannot change."""
-    needed = (folder / _LOCK if (folder / _LOCK).exists() else folder, folder / DATABASE_NAME / "schema.json")
+    needed = (folder / _LOCK if (folder / _LOCK).exists() else folder, files_of(folder) / "schema.json")
     return is_store(folder) and any(
         each.exists() and not os.access(each, os.W_OK) for each in (*needed, needed[1].parent)
     )
@@ -61,7 +66,7 @@ def writable_copy(folder: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="lineagraph-") as copy:
         with reading(folder), _explaining(folder):
             (files := Path(copy) / DATABASE_NAME).mkdir()
-            for file in (folder / DATABASE_NAME).iterdir():
+            for file in files_of(folder).iterdir():
                 shutil.copyfile(file, files / file.name)  # without its permissions
         yield Path(copy)
 

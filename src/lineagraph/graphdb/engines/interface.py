@@ -6,12 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import unquote_plus
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lineagraph.model.errors import StoreError
 
 T = TypeVar("T")
 Parameters = Mapping[str, Any]
+Records = pd.DataFrame | Sequence[Mapping[str, Any]]
+Ids = NDArray[np.int64]  # of nodes, as Cypher's id() gives them
 
 
 META = "(m:Meta {id: 'lineagraph'})"
@@ -28,6 +32,15 @@ class Position(NamedTuple):
     next: str | None = None
 
 
+class Bulk(Protocol):
+    """A quicker way to create. It takes numbers, texts, booleans and lists of them, and leaves out nulls."""
+
+    def create_nodes(self, label: str, rows: Records) -> Ids: ...
+
+    def create_edges(self, kind: str, starts: Ids, ends: Ids, rows: Records | None = None) -> None:
+        """No property may be named `_src` or `_dst`."""
+
+
 class Statements(Protocol):
     """An open transaction."""
 
@@ -36,6 +49,12 @@ class Statements(Protocol):
 
     def read_for_user(self, cypher: str, parameters: Parameters) -> pd.DataFrame:
         """As the engine's, but it sees what this transaction has written."""
+
+    def bulk(self, elements: int) -> Bulk | None:
+        """Say that this many nodes or edges are about to be written, and get the bulk path if that pays.
+
+        The transaction stays whole, but from then on its memory no longer grows with its size.
+        """
 
 
 Record = Callable[[Statements], None]

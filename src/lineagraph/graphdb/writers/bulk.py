@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lineagraph.graphdb.engines.interface import Ids, Records
+from lineagraph.graphdb.engines.records import records as records
+from lineagraph.graphdb.engines.records import slices
 from lineagraph.graphdb.schema import key_of, quoted
 from lineagraph.graphdb.transaction import Transaction
 
-Rows = pd.DataFrame | Sequence[Mapping[str, Any]]
-_CHUNK_ROWS = 10_000
+Rows = Records
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,14 @@ class Edges:
     among: Sequence[str] | None = None
 
 
-def create_nodes(tx: Transaction, label: str, rows: Rows) -> None:
-    """One new node a row, with the row's values as properties."""
-    for_each(tx, label, rows, f"CREATE (n:{label} {_property_map(rows)})")
+def create_nodes(tx: Transaction, label: str, rows: Rows) -> Ids:
+    """One new node a row, with the row's values as properties. Returns their ids, for `join`."""
+    if len(rows) and (path := tx.statements.bulk(len(rows))):
+        tx.changed.add(label)
+        return path.create_nodes(label, rows)
+    create = f"UNWIND $rows AS row CREATE (n:{label} {_property_map(rows)}) RETURN collect(id(n)) AS ids"
+    parts = (tx.write(label, create, {"rows": chunk})["ids"].item() for chunk in chunks(rows))
+    return np.fromiter(chain.from_iterable(parts), np.int64)
 
 
 def merge_nodes(tx: Transaction, label: str, rows: Rows) -> None:
@@ -53,8 +61,46 @@ def update_nodes(tx: Transaction, label: str, rows: Rows) -> None:
 
 def create_edges(tx: Transaction, start: str, kind: str, end: str, rows: Rows) -> None:
     """One new edge a row, between the nodes whose keys are in the columns `start` and `end`."""
-    properties = _property_map(rows, "start", "end")
-    for_each(tx, kind, rows, f"{_match_ends(start, end)} CREATE (a)-[:{kind} {properties}]->(b)")
+    if not len(rows):
+        return
+    if path := tx.statements.bulk(len(rows)):
+        frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows, dtype=object)
+        starts, ends = ids_of(tx, start, frame["start"]), ids_of(tx, end, frame["end"])
+        properties = pd.DataFrame({name: frame[name] for name in frame if name not in ("start", "end")}, copy=False)
+        if not (found := (starts >= 0) & (ends >= 0)).all():
+            starts, ends, properties = starts[found], ends[found], properties[found] if properties.size else properties
+        tx.changed.add(kind)
+        path.create_edges(kind, starts, ends, properties)
+    else:
+        create = f"{_match_ends(start, end)} CREATE (a)-[:{kind} {_property_map(rows, 'start', 'end')}]->(b)"
+        _in_parts(tx, kind, rows, create)
+
+
+def join(tx: Transaction, kind: str, starts: Ids, ends: Ids) -> None:
+    """New edges without properties, between the nodes with these ids."""
+    if len(starts) and (path := tx.statements.bulk(len(starts))):
+        tx.changed.add(kind)
+        path.create_edges(kind, starts, ends)
+        return
+    create = (
+        f"UNWIND $rows AS row MATCH (a) WHERE id(a) = row[0] MATCH (b) WHERE id(b) = row[1] CREATE (a)-[:{kind}]->(b)"
+    )
+    for part in slices(starts):
+        tx.write(kind, create, {"rows": np.column_stack([starts[part], ends[part]]).tolist()})
+
+
+def ids_of(tx: Transaction, label: str, keys: "pd.Series[Any]") -> Ids:
+    """The id of the node with each key, or -1."""
+    codes, distinct = pd.factorize(keys)
+    ids = np.full(len(distinct) + 1, -1)
+    find = (
+        f"UNWIND range(0, size($keys) - 1) AS at WITH at, $keys[at] AS key MATCH (n:{label} {{{key_of(label)}: key}}) "
+        "RETURN collect(at) AS places, collect(id(n)) AS ids"
+    )
+    for part in slices(distinct):
+        for places, found in tx.read(find, {"keys": distinct[part].tolist()}).to_numpy():
+            ids[part][places] = found
+    return ids[codes]
 
 
 def merge_edges(tx: Transaction, start: str, kind: str, end: str, rows: Rows) -> None:
@@ -63,27 +109,17 @@ def merge_edges(tx: Transaction, start: str, kind: str, end: str, rows: Rows) ->
 
 
 def for_each(tx: Transaction, changes: str, rows: Rows, cypher: str, parameters: Mapping[str, Any] = {}) -> None:
+    tx.statements.bulk(len(rows))
+    _in_parts(tx, changes, rows, cypher, parameters)
+
+
+def _in_parts(tx: Transaction, changes: str, rows: Rows, cypher: str, parameters: Mapping[str, Any] = {}) -> None:
     for chunk in chunks(rows):
         tx.write(changes, f"UNWIND $rows AS row {cypher}", {"rows": chunk, **parameters})
 
 
 def chunks(rows: Rows) -> Iterator[Sequence[Mapping[str, Any]]]:
-    return (records(rows[first : first + _CHUNK_ROWS]) for first in range(0, len(rows), _CHUNK_ROWS))
-
-
-def records(frame: Rows) -> Sequence[Mapping[str, Any]]:
-    """Rows of Python values, with null for NaN and infinity, which the graph does not store."""
-    if not isinstance(frame, pd.DataFrame):
-        return frame
-    columns = []
-    for name in frame:
-        column = frame[name]
-        known = np.isfinite(column) if column.dtype.kind == "f" else column.notna()
-        values = column.astype(object).where(known.fillna(False), None).tolist()
-        if column.dtype == object:
-            values = [value.tolist() if isinstance(value, np.ndarray | np.generic) else value for value in values]
-        columns.append(values)
-    return [dict(zip(frame.columns, row, strict=True)) for row in zip(*columns, strict=True)]
+    return (records(rows[part]) for part in slices(rows))
 
 
 def _property_map(rows: Rows, *left_out: str) -> str:

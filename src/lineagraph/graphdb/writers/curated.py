@@ -14,6 +14,7 @@ from lineagraph.graphdb.transaction import Reader, Transaction, keys_of
 from lineagraph.graphdb.writers import bulk
 
 RETIRED_EDGE = ("retired_type", "retired_at", "retired_own")
+_EDGES_AT_ONCE = 100_000
 
 
 def is_remembered(kind: Kind, name: str) -> bool:
@@ -85,21 +86,25 @@ def withdraw_edges(
     tx: Transaction, name: str, match: str, parameters: Parameters, written: Collection[str] | None = None
 ) -> int:
     """Delete or retire the edges `r` of `match`, which are all of one type, and return their number."""
-    found = tx.read(
-        f"""
-        {match} WITH DISTINCT r
+    part = f"""
+        {match} WITH DISTINCT r LIMIT {_EDGES_AT_ONCE}
         WITH r, startNode(r) AS a, endNode(r) AS b,
              [name IN keys(r) WHERE {is_ours("r", schema.declared()[name], written)}] AS own
         WITH r, a, b, own, CASE WHEN size(own) < size(keys(r)) AND NOT $force THEN [1] ELSE [] END AS kept
         FOREACH (_ IN kept | CREATE (a)-[x:RETIRED]->(b)
             SET x = properties(r) SET x.retired_type = $type, x.retired_at = $time, x.retired_own = own)
         DELETE r RETURN count(*) AS edges, sum(size(kept)) AS kept
-        """,
-        {**parameters, "force": tx.force, "type": name, "time": tx.time},
-    )
-    if edges := int(found["edges"].sum()):
+        """
+    parameters, edges, kept = {**parameters, "force": tx.force, "type": name, "time": tx.time}, 0, 0
+    while True:
+        found = tx.read(part, parameters)
+        edges, kept = edges + (last := int(found["edges"].sum())), kept + int(found["kept"].sum())
+        if last < _EDGES_AT_ONCE:
+            break
+        tx.statements.bulk(last)
+    if edges:
         tx.changed.add(name)
-    if kept := int(found["kept"].sum()):
+    if kept:
         tx.retired[f"{name} edge"] += kept
         tx.kinds_with_retired.add(name)
     return edges
