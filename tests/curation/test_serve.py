@@ -151,7 +151,7 @@ def test_reading_commands_work_by_uri_and_others_name_the_remedy(served, tmp_pat
     assert "Did you mean Cell" in cli("query", "MATCH (c:Cel) RETURN c").stderr
     assert "serve --write" in cli.error("note", "exclude", "SIM001")
     assert "serve --write" in cli.error("analyze", "distances")
-    assert f"`lineagraph serve` has it open: use --graph {served.uri}" in Cli(served.folder).error("info")
+    assert Cli(served.folder).rows("info") == cli.rows("info")
 
 
 def test_a_served_graph_keeps_labels_and_ends_and_gives_neo4js_answers(served):

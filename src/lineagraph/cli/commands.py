@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from lineagraph.cli.printing import show, show_overview
+from lineagraph.graphdb.engines.holder import running
 from lineagraph.model.errors import IncompleteLoad
 from lineagraph.model.jobs.job import Job
 from lineagraph.model.jobs.options import Format
@@ -27,7 +28,8 @@ def command_of(job: Job, name: str) -> Any:
     def run(ctx: typer.Context, **options: Any) -> None:
         format: Any = options.pop("format") if prints_table else "csv"
         try:
-            found = _call(job, ctx, options)
+            with running(str(job.command)):
+                found = _call(job, ctx, options)
         except IncompleteLoad as incomplete:
             if format != "table" or not incomplete.loaded.empty:
                 show(incomplete.loaded, format)

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,8 +16,17 @@ from lineagraph.graphdb import history
 from lineagraph.graphdb.effects import Tally
 from lineagraph.graphdb.engines import damage
 from lineagraph.graphdb.engines.embedded import EmbeddedEngine
-from lineagraph.graphdb.engines.folder import DATABASE_NAME, files_of, is_read_only, is_store, writable_copy
+from lineagraph.graphdb.engines.folder import (
+    DATABASE_NAME,
+    FolderHeld,
+    files_of,
+    is_read_only,
+    is_store,
+    server_of,
+    writable_copy,
+)
 from lineagraph.graphdb.engines.interface import META, Engine, Parameters, Statements, T
+from lineagraph.graphdb.engines.keys import is_served
 from lineagraph.graphdb.migrations import migrate
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.model.errors import LineagraphError, QueryError, QueryTimeout, StoreError
@@ -29,31 +39,72 @@ class Store:
 
     With `create=False`, a folder that holds no graph is left alone and reads as an empty graph. Only with
     `restoring` does a graph open whose restore was cut off. One of an earlier format is migrated as it opens.
+    A folder that this user's `serve` has is reached through it. With `held`, the caller has locked the folder.
     """
 
     is_rehearsal = False
 
-    def __init__(self, location: str | Path, *, create: bool = True, restoring: bool = False) -> None:
-        self.location = str(location)
+    def __init__(
+        self, location: str | Path, *, create: bool = True, restoring: bool = False, held: bool = False
+    ) -> None:
+        self.location, self._restoring, self._held = str(location), restoring, held
         self._deadline: float | None = None
         self._prepared, self._process = False, os.getpid()
         self.commits = 0  # the transactions that changed something
         self.jobs: list[str] = []  # the commands of the jobs under way, the innermost last
         self.tally = Tally()  # of the latest load
         self.were_stale: set[str] = set()  # the runs that were known to be stale before those jobs wrote
+        self._is_cut_off: Callable[[], bool] = lambda: False
+        self._reopening, self._resources = threading.RLock(), ExitStack()
+        self._folder = Path(location).expanduser()
+        self._absolute = self._folder.absolute()
+        self._open(create)
+
+    @property
+    def engine(self) -> Engine:
+        """Once the server of a folder has stopped, this is the next one, or else the folder itself."""
+        with self._reopening:
+            if self._is_cut_off():
+                if self._folder.absolute() != self._absolute:  # the program has changed its directory
+                    self._folder = self._absolute
+                if not is_store(self._folder):
+                    raise StoreError(f"The graph in {self._folder} is gone, and so is its server. Open it anew.")
+                self._open(create=True)
+            return self._engine
+
+    @property
+    def is_on_server(self) -> bool:
+        return not isinstance(self.engine, EmbeddedEngine)
+
+    def _open(self, create: bool) -> None:
         with ExitStack() as resources:
-            self.engine = self._connect(resources, create)
-            resources.callback(self.engine.close)
-            if not restoring:
-                self.upgrade()
-            self._resources = resources.pop_all()
+            engine = self._connect(resources, create)
+            resources.callback(engine.close)
+            if not self._restoring:
+                self._upgrade(engine)
+            self._resources.close()
+            self._engine, self._resources = engine, resources.pop_all()
+            self._is_cut_off = getattr(engine, "is_cut_off", lambda: False)
 
     def _connect(self, resources: ExitStack, create: bool) -> Engine:
         if "://" in self.location:
             from lineagraph.graphdb.engines.bolt import BoltEngine
 
             return BoltEngine(self.location)
-        folder = Path(self.location).expanduser()
+        if self._held:
+            return EmbeddedEngine(self._folder, held=True)
+        while not (key := server_of(self._folder)):
+            try:
+                return self._embed(resources, create)
+            except FolderHeld:
+                if not is_served(self._folder):  # else a server has come meanwhile
+                    raise
+        from lineagraph.graphdb.engines.through import ThroughServer
+
+        return ThroughServer(self._folder, key)
+
+    def _embed(self, resources: ExitStack, create: bool) -> Engine:
+        folder = self._folder
         if not create and not is_store(folder):
             log.info("There is no graph in %s yet.", folder)
             folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="lineagraph-")))
@@ -68,12 +119,15 @@ class Store:
         return EmbeddedEngine(opened, read_only=True, shown_as=folder)
 
     def upgrade(self) -> None:
-        for meta in self.read(f"MATCH {META} RETURN m")["m"]:
+        self._upgrade(self.engine)
+
+    def _upgrade(self, engine: Engine) -> None:
+        for meta in engine.read(f"MATCH {META} RETURN m", {}, None)["m"]:
             if meta.get("restoring"):
                 raise StoreError(
                     f"The restore into {self.location} was not finished. Run the same `lineagraph restore` again."
                 )
-            migrate(self.engine, meta, self.location)
+            migrate(engine, meta, self.location)
 
     @property
     def aside(self) -> "Store":
@@ -187,6 +241,10 @@ class View(Store):
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._store, name)
+
+    @property
+    def engine(self) -> Engine:
+        return self._store.engine
 
     @property
     def aside(self) -> Store:

@@ -36,6 +36,7 @@ from lineagraph.model.wording import log
 SERVED_READER = "reader"  # a second login of `lineagraph serve`, with the same password, that can never write
 _SECONDS_OF_RETRIES, _RETRIES_OF_DUPLICATES = 60, 2
 _SECONDS_OF_SILENCE = 30
+_LARGEST_WRITE, _LARGEST_SERVED_WRITE = 3_000_000, 1_000_000  # a server holds a whole transaction in memory
 _MISTAKES = ("The shortest path algorithm", "Cannot handle negative")
 _FORBIDDEN = "Neo.ClientError.Security.Forbidden"
 # A list with one database's 16-byte id and a packed integer, and an empty list. Any other form proves nothing.
@@ -102,23 +103,37 @@ class _Transaction:
 
 
 class BoltEngine:
-    def __init__(self, uri: str) -> None:
-        if "@" in uri:
-            raise StoreError("Leave the login out of the URI: set NEO4J_USERNAME and NEO4J_PASSWORD.")
-        self._uri = uri
-        self._database = os.environ.get("NEO4J_DATABASE") or None
-        self._writer = self._reader = _driver(uri, os.environ.get("NEO4J_USERNAME") or "neo4j")
+    largest_write: int | None = _LARGEST_WRITE
+
+    def __init__(self, server: str) -> None:
+        """`server` is its URI, or what a subclass calls it in messages."""
+        self._server, self._database = server, os.environ.get("NEO4J_DATABASE") or None
         self._stopper, self._lifetime, self._served = Stopper(), Lifetime(), False
         # Shared bookmarks make a cluster's readers wait for this process's own writes.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        self._connect()
+
+    def _connect(self) -> None:
+        if "@" in self._server:
+            raise StoreError("Leave the login out of the URI: set NEO4J_USERNAME and NEO4J_PASSWORD.")
+        self._writer = self._reader = self._driver(os.environ.get("NEO4J_USERNAME") or "neo4j")
         try:
             # Not retried, so that a wrong address is reported at once.
             self.name = self._call(lambda session, _: str(session.run("RETURN 1").consume().server.agent), None)
         except BaseException:
             self._writer.close()
             raise
-        if "ArcadeDB" in self.name:  # `lineagraph serve`, which would let a read transaction write
-            self._reader, self._served, self._stopper = _driver(uri, SERVED_READER), True, Stopper(served=True)
+        if "ArcadeDB" in self.name:
+            self._use_served(self._driver(SERVED_READER))
+
+    def _driver(self, user: str) -> neo4j.Driver:
+        password = os.environ.get("NEO4J_PASSWORD")
+        return new_driver(self._server, (user, password) if password else None)
+
+    def _use_served(self, reader: neo4j.Driver) -> None:
+        """`lineagraph serve` would let a read transaction write, so reads have a login of their own."""
+        self._reader, self._served, self._stopper = reader, True, Stopper(served=True)
+        self.largest_write = _LARGEST_SERVED_WRITE
 
     def read(self, cypher: str, parameters: Parameters, timeout: float | None, limited: bool = False) -> pd.DataFrame:
         @neo4j.unit_of_work(self._stopper.metadata, timeout)
@@ -168,7 +183,7 @@ class BoltEngine:
         # Neo4j may hold back the error of a full disk until there is room again.
         waiting = "%s has been at one write for %d s. If its disk is full, make room. Ctrl-C loses only this write."
         (
-            reminder := threading.Timer(_SECONDS_OF_SILENCE, log.warning, (waiting, self._uri, _SECONDS_OF_SILENCE))
+            reminder := threading.Timer(_SECONDS_OF_SILENCE, log.warning, (waiting, self._server, _SECONDS_OF_SILENCE))
         ).start()
         try:
             return self._call(commit, timeout, write=True)
@@ -227,7 +242,11 @@ class BoltEngine:
         database, number = packed[3:19].hex(), int.from_bytes(packed[20:-1] or packed[19:20])
         return Position(f"{database}/{number}", f"{database}/{number + 1}")
 
+    def require_writable(self) -> None:
+        """A server tells only when it is asked to write."""
+
     def ensure_schema(self) -> None:
+        self.require_writable()
         indexes = self.read("SHOW INDEXES", {}, None).reindex(columns=["name", "owningConstraint"])
         existing = {*indexes["name"], *indexes["owningConstraint"]}
         missing = [statement for name, statement in schema.statements() if name not in existing]
@@ -266,23 +285,33 @@ class BoltEngine:
                     raise self._refusal(error) if write else ReadOnlyError() from None
                 raise self._explain(error, call.cypher) from None
             except exceptions.DriverError as error:
-                raise StoreError(
-                    f"Cannot reach {self._uri} ({str(error).splitlines()[0]}). Check that the server is running."
-                ) from None
+                raise self._unreachable(error) from None
 
         return self._stopper.call(action, session, timeout)
 
+    def _unreachable(self, error: exceptions.DriverError) -> StoreError:
+        return StoreError(
+            f"Cannot reach {self._server} ({str(error).splitlines()[0]}). Check that the server is running."
+        )
+
     def _refusal(self, error: exceptions.Neo4jError) -> StoreError:
         if "update security" in (error.message or ""):
-            return StoreError(f"{self._uri} neither reads files nor manages users. Stop it, and use its folder.")
-        return StoreError(f"{self._uri} is read-only. To change the graph, start it as `lineagraph serve --write`.")
+            return StoreError(
+                f"{self._server} neither reads files nor manages users. Stop it, and use the folder itself."
+            )
+        return self._read_only()
+
+    def _read_only(self) -> StoreError:
+        return StoreError(
+            f"{self._server} is read-only. To change the graph, stop it, or start it as `lineagraph serve --write`."
+        )
 
     def _explain(self, error: exceptions.Neo4jError, cypher: str | None) -> Exception:
         code, message = error.code or "", error.message or ""
         if isinstance(error, exceptions.AuthError) or code.endswith(("RateLimit", "CredentialsExpired")):
-            return StoreError(f"{self._uri} refused the login. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
+            return StoreError(f"{self._server} refused the login. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
         if code.endswith("DatabaseNotFound"):
-            return StoreError(f"{self._uri} has no database {self._database!r}. Check NEO4J_DATABASE.")
+            return StoreError(f"{self._server} has no database {self._database!r}. Check NEO4J_DATABASE.")
         if "TransactionTimedOut" in code:
             return QueryTimeout()
         if code.endswith("AccessMode"):
@@ -290,19 +319,19 @@ class BoltEngine:
         # Neo4j counts some mistakes in a statement, such as a negative length, as faults of its own.
         if cypher and (isinstance(error, exceptions.ClientError) or message.startswith(_MISTAKES)):
             return QueryError(duplicate(message), cypher)
-        return StoreError(f"{self._uri} failed: {message}")
+        return StoreError(f"{self._server} failed: {message}")
 
 
-def _driver(uri: str, user: str) -> neo4j.Driver:
-    password = os.environ.get("NEO4J_PASSWORD")
+def new_driver(uri: str, login: Any, **settings: Any) -> neo4j.Driver:
     try:
         return neo4j.GraphDatabase.driver(
             uri,
-            auth=(user, password) if password else None,
+            auth=login,
             connection_timeout=10,
             max_transaction_retry_time=_SECONDS_OF_RETRIES,
             notifications_min_severity="OFF",
             telemetry_disabled=True,
+            **settings,
         )
     except (exceptions.ConfigurationError, ValueError):
         raise StoreError(f"{uri} is not a Bolt address. Use bolt://HOST:7687 or neo4j://HOST.") from None

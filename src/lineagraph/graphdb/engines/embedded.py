@@ -42,15 +42,20 @@ class _Duplicate(StoreError):
 
 class EmbeddedEngine:
     name = "ArcadeDB (embedded)"
+    largest_write: int | None = None
 
-    def __init__(self, folder: Path, *, read_only: bool = False, shown_as: Path | None = None) -> None:
+    def __init__(
+        self, folder: Path, *, read_only: bool = False, shown_as: Path | None = None, held: bool = False
+    ) -> None:
+        """With `held`, the caller has locked the folder."""
         require_own_runtime()
         self._folder, self._files, self._read_only = shown_as or folder, folder / DATABASE_NAME, read_only
         self._registry = java_class("com.arcadedb.query.RunningQueryRegistry")()
         self._lifetime, self._turn = Lifetime(), threading.RLock()
         self._bulk: JavaBulk | None = None
         with ExitStack() as resources:
-            resources.enter_context(reading(folder) if read_only else writing(folder))
+            if not held:
+                resources.enter_context(reading(folder) if read_only else writing(folder))
             self._thread = DaemonThread()
             resources.callback(lambda: self._thread.stop())
             self._database = self._call(lambda _: self._open())
@@ -84,7 +89,7 @@ class EmbeddedEngine:
         return self._statement(self._database.query, cypher, parameters, timeout, limited)
 
     def write(self, work: Callable[[Statements], T], timeout: float | None) -> T:
-        self._require_writable()
+        self.require_writable()
         with self._turn:
             try:
                 self._call(lambda _: self._database.begin())
@@ -113,7 +118,7 @@ class EmbeddedEngine:
                 self._resources.close()
                 raise
 
-    def _require_writable(self) -> None:
+    def require_writable(self) -> None:
         self._lifetime.require_open()
         if self._read_only:
             raise StoreError(
@@ -145,7 +150,7 @@ class EmbeddedEngine:
         return Position()
 
     def ensure_schema(self) -> None:
-        self._require_writable()
+        self.require_writable()
         self._call(lambda _: _create_schema(self._database))
 
     def close(self) -> None:

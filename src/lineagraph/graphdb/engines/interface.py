@@ -64,6 +64,7 @@ class Engine(Protocol):
     """Each `timeout` is in seconds, or None for no limit."""
 
     name: str
+    largest_write: int | None  # the most nodes and edges that one write may create; `too_large` is the refusal
 
     def read(self, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
         """Run a statement that does not write."""
@@ -81,6 +82,9 @@ class Engine(Protocol):
         """
 
     def position(self) -> Position: ...
+
+    def require_writable(self) -> None:
+        """Refuse at once if it is known that nothing can be written."""
 
     def ensure_schema(self) -> None:
         """Create the declared constraints, indexes and types that are missing."""
@@ -108,6 +112,14 @@ class Lifetime:
             raise StoreError(
                 "This graph was opened by another process, before a fork. Query it there, and pass the results."
             )
+
+
+def too_large(what: str, largest: int) -> StoreError:
+    """For a write past an engine's `largest_write`. `what` is the subject, such as "These 4,000,000 edges"."""
+    return StoreError(
+        f"{what} cannot be written through a server, where one write takes up to {largest:,} nodes and edges. "
+        "An embedded graph's folder itself takes more: stop `lineagraph serve` if it runs, and give --graph the folder."
+    )
 
 
 def duplicate(message: str) -> str:

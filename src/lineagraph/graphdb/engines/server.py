@@ -6,31 +6,51 @@ import socket
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from lineagraph.graphdb.engines import damage
 from lineagraph.graphdb.engines.bolt import SERVED_READER
 from lineagraph.graphdb.engines.folder import DATABASE_NAME, writing
+from lineagraph.graphdb.engines.holder import LOOPBACK, Holder, leave_note
 from lineagraph.graphdb.engines.jvm import DaemonThread, java_class
+from lineagraph.graphdb.engines.keys import OWNER, OWNER_READER, Keeper
 from lineagraph.graphdb.engines.served_dialect import adapt_clients
 from lineagraph.model.errors import StoreError
 
-HOST = "127.0.0.1"
 USER = "neo4j"
 _LARGEST_MESSAGE = 256 * 2**20
 _SECONDS_TO_HANG_UP = 5.0
 
 
+@dataclass(frozen=True)
+class Reservation:
+    """A folder that is held for a server. Its owner's commands wait until it is served, or free again."""
+
+    folder: Path
+    holder: Holder
+    keeper: Keeper
+
+
 @contextmanager
-def serving(folder: Path, port: int, password: str, *, write: bool) -> Iterator[str]:
-    """Serve the graph in `folder` for the length of the block, and give its URI. Port 0 picks a free one."""
-    port = _claim(port)
-    uri = f"bolt://{HOST}:{port}"
+def reserving(folder: Path) -> Iterator[Reservation]:
+    with writing(folder) as holder:
+        try:
+            keeper = Keeper(folder)
+        except OSError as error:
+            raise StoreError(f"Cannot serve {folder} without a temporary file: {error.strerror}. Set TMPDIR.") from None
+        with closing(keeper):
+            leave_note(folder, holder := replace(holder, key=str(keeper.file)))
+            yield Reservation(folder, holder, keeper)
+
+
+@contextmanager
+def serving(reserved: Reservation, port: int, password: str, *, write: bool) -> Iterator[str]:
+    """Serve the graph for the length of the block, and give its URI. Port 0 picks a free one."""
+    folder, port, secret = reserved.folder, _claim(port), secrets.token_urlsafe(32)
     with ExitStack() as resources:
-        advice = f"`lineagraph serve` has it open: use --graph {uri} with its password in NEO4J_PASSWORD, or stop it."
-        resources.enter_context(writing(folder, advice))
         resources.callback(damage.note_sizes, folder / DATABASE_NAME)
         # Logins live here and not in the store, so that none outlasts the server.
         home = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="lineagraph-serve-")))
@@ -47,10 +67,14 @@ def serving(folder: Path, port: int, password: str, *, write: bool) -> Iterator[
             # The engine insists on starting an HTTP API of its own, which no Neo4j client speaks.
             server.getHttpServer().stopService()
             adapt_clients(server.getDatabase(DATABASE_NAME).getEmbedded())
-            _add_logins(server.getSecurity(), password)
+            _add_logins(server.getSecurity(), USER, SERVED_READER, password)
+            _add_logins(server.getSecurity(), OWNER, OWNER_READER, secret)
         except java_class("java.lang.Throwable") as error:
             raise StoreError(f"Cannot serve {folder}: {error.getMessage()}.") from None
-        yield uri
+        leave_note(folder, replace(reserved.holder, port=port))
+        resources.callback(leave_note, folder, reserved.holder)
+        with reserved.keeper.offering(port, write, secret):
+            yield f"bolt://{LOOPBACK}:{port}"
 
 
 def _hang_up(server: Any) -> None:
@@ -78,7 +102,7 @@ def _private(owner: Any, name: str) -> Any:
 
 def _claim(port: int) -> int:
     try:
-        with socket.create_server((HOST, port)) as probe:
+        with socket.create_server((LOOPBACK, port)) as probe:
             return int(probe.getsockname()[1])
     except OSError as error:
         raise StoreError(f"Cannot listen on port {port}: {error.strerror}. Choose another with --port.") from None
@@ -103,11 +127,11 @@ def _configuration(home: Path, folder: Path, port: int) -> Any:
         "server.databaseLoadAtStartup": "false",
         "server.rootPassword": secrets.token_urlsafe(32),  # required, and told to nobody
         "server.healthCheck.enabled": "false",
-        "server.httpIncomingHost": HOST,
+        "server.httpIncomingHost": LOOPBACK,
         "server.httpIncomingPort": _claim(0),
         "server.plugins": "Bolt:com.arcadedb.bolt.BoltProtocolPlugin",
         "serverMetrics": "false",
-        "bolt.host": HOST,
+        "bolt.host": LOOPBACK,
         "bolt.port": port,
         "bolt.defaultDatabase": DATABASE_NAME,
         "bolt.maxMessageSize": _LARGEST_MESSAGE,
@@ -120,7 +144,8 @@ def _configuration(home: Path, folder: Path, port: int) -> Any:
     return configuration
 
 
-def _add_logins(security: Any, password: str) -> None:
-    for name in (USER, SERVED_READER):
-        user = {"name": name, "password": str(security.encodePassword(password)), "databases": {DATABASE_NAME: [name]}}
+def _add_logins(security: Any, writer: str, reader: str, password: str) -> None:
+    encoded = str(security.encodePassword(password))
+    for name, group in ((writer, USER), (reader, SERVED_READER)):
+        user = {"name": name, "password": encoded, "databases": {DATABASE_NAME: [group]}}
         security.createUser(java_class("com.arcadedb.serializer.json.JSONObject")(json.dumps(user)))

@@ -107,7 +107,7 @@ def newly_stale(store: Store) -> list[str]:
     But a server's other clients read the verdicts as they are stored, so there it is made at once if that is quick.
     """
     runs = checked_runs(store, only_known_changes=True)
-    if "://" in store.location:
+    if store.is_on_server:
         with suppress(QueryTimeout), store.time_limit(_SECONDS_FOR_OTHER_CLIENTS):
             runs += checked_runs(store)
     runs, store.were_stale = [run for run in runs if run["id"] not in store.were_stale], set()

@@ -3,14 +3,14 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
-from lineagraph.graphdb.engines.folder import is_read_only, is_store, writable_copy
+from lineagraph.graphdb.engines.folder import is_read_only, is_store, reading, writable_copy
 from lineagraph.graphdb.engines.interface import META, UNSEEN
-from lineagraph.graphdb.engines.server import USER, serving
+from lineagraph.graphdb.engines.server import USER, reserving, serving
 from lineagraph.graphdb.results.freshness import checked_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -47,11 +47,15 @@ def serve(
         raise UsageError(f"NEO4J_PASSWORD needs {_SHORTEST_PASSWORD} characters or more. Unset it to get a random one.")
     if not write and not is_store(folder):
         raise UsageError(f"There is no graph in {folder}. Run `lineagraph load` first, or serve it with --write.")
-    with writable_copy(folder) if is_read_only(folder) and not write else nullcontext(folder) as served:
-        with Store(served) as store:  # checks the format, and creates the graph if need be
+    if write and is_read_only(folder):
+        with reading(folder):  # names its holder, if it has one
+            raise UsageError(f"The graph in {folder} is read-only. Serve it without --write, or copy it first.")
+    with ExitStack() as stack:
+        served = stack.enter_context(writable_copy(folder)) if is_read_only(folder) else folder
+        reserved = stack.enter_context(reserving(served))
+        with Store(served, held=True) as store:  # checks the format, and creates the graph if need be
             store.engine.ensure_schema()
             checked_runs(store)  # clients read `stale` as it is stored
             if write:  # their writes are not seen, so each result is in doubt until the server has stopped
                 store.write(lambda tx: tx.write((), f"MATCH {META} SET m.seen = $seen", {"seen": UNSEEN}))
-        with serving(served, port, password, write=write) as uri:
-            yield Server(uri, USER, password)
+        yield Server(stack.enter_context(serving(reserved, port, password, write=write)), USER, password)
