@@ -22,7 +22,7 @@ def collect(result: neo4j.Result, rows: Rows, run: Callable[..., neo4j.Result]) 
     converter, records = _Converter(), iter(result)
     columns = result.keys() or result_columns(rows.cypher)  # a served graph does not name an empty result's
     while batch := [tuple(map(converter.plain, record)) for record in islice(records, BATCH_ROWS // 10)]:
-        rows.add(batch)
+        rows.add(len(batch), map(list, zip(*batch, strict=True)))
     if unknown := [id for id, end in converter.ends.items() if not end.labels]:
         for id, labels, keys in run(_ENDS, ids=unknown):
             converter.describe(id, labels, keys)

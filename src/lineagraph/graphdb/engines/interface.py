@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from types import NoneType
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import unquote_plus
 
@@ -133,11 +135,21 @@ def duplicate(message: str) -> str:
     return message
 
 
-def to_frame(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> pd.DataFrame:
-    """A result as a DataFrame. Whole numbers stay whole next to a null."""
-    frame = pd.DataFrame(rows or None, columns=list(columns))
-    for position, column in enumerate(columns):
-        has_gaps = frame[column].dtype.kind == "f" and frame[column].hasnans
-        if has_gaps and not any(isinstance(row[position], float) for row in rows):
-            frame[column] = pd.array([row[position] for row in rows], dtype="Int64")
-    return frame
+def to_frame(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> pd.DataFrame:
+    return from_columns(names, ([row[position] for row in rows] for position in range(len(names))), len(rows))
+
+
+def from_columns(names: Sequence[str], columns: Iterable[list[Any]], count: int) -> pd.DataFrame:
+    """A result of `count` rows as a DataFrame. Whole numbers stay whole next to a null."""
+    return pd.DataFrame(dict(zip(names, map(_typed, columns), strict=True)), pd.RangeIndex(count), copy=False)
+
+
+def _typed(values: list[Any]) -> Any:
+    kinds = set(map(type, values))
+    with suppress(OverflowError):
+        if kinds == {int, NoneType}:
+            gaps = np.array([value is None for value in values])
+            return pd.arrays.IntegerArray(np.array([value or 0 for value in values], int), gaps)
+        if kinds in ({int}, {bool}) or (float in kinds and kinds <= {float, int, NoneType}):
+            return np.array(values, dtype=float if float in kinds else kinds.pop())
+    return np.fromiter(values, object, len(values))

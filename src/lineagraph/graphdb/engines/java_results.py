@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import orjson
@@ -29,7 +30,7 @@ def collect(results: Any, rows: Rows) -> pd.DataFrame:
     try:
         for batch in _Converter(rows).batches(results):
             columns = columns or (list(batch[0]) if batch else [])
-            rows.add([tuple(map(row.get, columns)) for row in batch])
+            rows.add(len(batch), (list(map(dict.get, batch, repeat(name))) for name in columns))
     finally:
         results.close()
     return rows.frame(columns or result_columns(rows.cypher))  # an empty result does not name its columns

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -16,6 +17,8 @@ from lineagraph.graphdb.transaction import ANYTHING
 from lineagraph.model.cypher_text import elements, tokens
 
 _UNTYPED_EDGE = re.compile(r"\)<?-->?\(")
+_ROWS_AT_ONCE = 20_000
+_LINE_BREAK = orjson.Fragment(b"\n")
 
 
 @dataclass
@@ -49,12 +52,23 @@ as_json = partial(orjson.dumps, default=lambda odd: odd.tolist() if hasattr(odd,
 
 def digest(table: pd.DataFrame, cypher: str = "") -> str:
     """The same on either engine: for rows in any order, lists that were collected in any order, and 1 or 1.0."""
-    rows: Iterable[Sequence[Any]] = zip(*(column.tolist() for _, column in table.items()), strict=True)
-    if "collect(" in cypher:
-        rows = map(_in_order, rows)
-    lines = b"\n".join(map(as_json, rows)).replace(b".0,", b",").replace(b".0]", b"]")
-    text = b"\n".join(sorted(lines.split(b"\n")))
-    return hashlib.sha256(re.sub(rb"-0(?=[,\]])", b"0", text)).hexdigest()[:32]
+    columns, lines = [column for _, column in table.items()], list[bytes]()
+    for first in range(0, len(table), _ROWS_AT_ONCE):
+        rows = zip(*(column.iloc[first : first + _ROWS_AT_ONCE].tolist() for column in columns), strict=True)
+        text = _json_lines(map(_in_order, rows) if "collect(" in cypher else rows)
+        lines += text.replace(b".0,", b",").replace(b".0]", b"]").split(b"\n")
+    lines.sort()
+    found = hashlib.sha256()
+    for first in range(0, len(lines), _ROWS_AT_ONCE):
+        text = b"\n" * (first > 0) + b"\n".join(lines[first : first + _ROWS_AT_ONCE])
+        found.update(re.sub(rb"-0(?=[,\]])", b"0", text))
+    return found.hexdigest()[:32]
+
+
+def _json_lines(values: Iterable[Any]) -> bytes:
+    """In one call: orjson takes a buffer of some kilobytes for each."""
+    parted = list(chain.from_iterable(zip(values, repeat(_LINE_BREAK))))
+    return as_json(parted[:-1])[1:-1].replace(b",\n,", b"\n")
 
 
 def _in_order(row: Sequence[Any]) -> Sequence[Any]:
@@ -62,6 +76,6 @@ def _in_order(row: Sequence[Any]) -> Sequence[Any]:
     first = next((value for value in row if type(value) is list), [])
     if len(first) < 2:
         return row
-    keys = first if set(map(type, first)) == {str} else list(map(as_json, first))
+    keys = first if set(map(type, first)) == {str} else _json_lines(first).split(b"\n")
     reorder = itemgetter(*sorted(range(len(first)), key=keys.__getitem__))
     return [reorder(value) if type(value) is list and len(value) == len(first) else value for value in row]
