@@ -12,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 import lineagraph
+from lineagraph.graphdb.engines import class_archive
 from tests.support.commands import Cli
 from tests.support.graphs import wipe
 
@@ -28,6 +29,12 @@ SLOW_FIXTURES = {"data", "neo4j_uri", "browser", "disk", "kill"}
 # The test processes, which inherit this, keep the cores busy by themselves.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_sessionstart(session):
+    """Before the workers start, so that every Java runtime of the tests gains from it."""
+    if not hasattr(session.config, "workerinput"):
+        class_archive.provide()
 
 
 @pytest.hookimpl(optionalhook=True)

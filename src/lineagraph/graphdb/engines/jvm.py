@@ -2,7 +2,6 @@
 
 import os
 import queue
-import shlex
 import tempfile
 import threading
 from collections.abc import Callable
@@ -11,37 +10,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from lineagraph.graphdb.engines import class_archive
+from lineagraph.graphdb.engines.java_runtime import OPTIONS, Runtime, users_options
 from lineagraph.model.errors import StoreError
 
 T = TypeVar("T")
-
-_OPTIONS = (
-    "-Xmx2500m",
-    "-Xss8m",  # Java cuts Python's main stack down to this, and at its own 1 MB numpy.linalg crashes the process
-    "-Xrs",  # without it, SIGTERM crashes the process
-    "-XX:+UseSerialGC",
-    "-XX:InitialRAMPercentage=4",  # a small first heap is collected again and again while the pages are read
-    "-XX:NewSize=400m",
-    # Most commands end before the optimizing compiler has paid for itself, so it gets only the hottest code.
-    "-XX:Tier4InvocationThreshold=50000",
-    "-XX:Tier4MinInvocationThreshold=6000",
-    "-XX:Tier4CompileThreshold=150000",
-    "-XX:Tier4BackEdgeThreshold=400000",
-    "-XX:+UseCompactObjectHeaders",
-    "-XX:-UsePerfData",
-    "-Djava.awt.headless=true",
-    "--enable-native-access=ALL-UNNAMED",
-    "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
-    "--add-opens=java.base/java.nio.channels.spi=ALL-UNNAMED",
-    "--add-opens=java.base/java.lang=ALL-UNNAMED",
-    "-Darcadedb.txWalFlush=1",  # a reported commit is on disk
-    "-Darcadedb.maxPageRAM=512",
-    "-Darcadedb.polyglotEngineEnabled=false",
-    "-Darcadedb.queryMaxHeapElementsAllowedPerOp=20000000",
-    "-Darcadedb.opencypher.loadCsv.allowFileUrls=false",
-    "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
-)
-
 
 _started_by: list[int] = []
 
@@ -57,20 +30,17 @@ def require_own_runtime() -> None:
 
 @cache
 def _start() -> None:
-    try:
-        import jpype
-        from arcadedb_embedded import jvm
-    except ImportError:
-        raise StoreError(
-            "The embedded engine is not available on this platform. Start Neo4j, and pass --graph bolt://HOST."
-        ) from None
+    runtime = Runtime.installed()
+    import jpype
+
     if not jpype.isJVMStarted():
         jpype.startJVM(
-            jvm.get_bundled_jre_lib_path(),
-            *_OPTIONS,
+            str(runtime.library),
+            *OPTIONS,
+            *class_archive.options(runtime),
             f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}",
-            *shlex.split(os.environ.get("LINEAGRAPH_JAVA_OPTIONS", "")),
-            classpath=[str(jar) for jar in Path(jvm.get_jar_path()).glob("*.jar")],
+            *users_options(),
+            classpath=list(map(str, runtime.jars[:-1])),
             interrupt=False,
         )
     _started_by.append(os.getpid())

@@ -17,6 +17,7 @@ from lineagraph.loaders.public.collections import Remote
 from lineagraph.loaders.tables import files
 from lineagraph.model.atlas import CACHE_VARIABLE, MIRROR_VARIABLE
 from lineagraph.model.errors import InputError, UsageError
+from lineagraph.model.user_cache import user_cache
 
 _SECONDS_OF_SILENCE = 60
 _LEAST_BYTES_PER_SECOND = 1000
@@ -32,7 +33,7 @@ class Cache:
     @classmethod
     def at(cls, folder: Path | str | None, mirror: str | None) -> "Cache":
         """The environment fills in what is not given, in Python as on the command line."""
-        folder = folder or os.environ.get(CACHE_VARIABLE) or pooch.os_cache("lineagraph")
+        folder = folder or os.environ.get(CACHE_VARIABLE) or user_cache()
         mirror = os.environ.get(MIRROR_VARIABLE) or None if mirror is None else mirror
         if mirror is not None and not re.match(r"https?://", mirror):
             raise UsageError("--mirror must be an address that starts with http:// or https://.")
