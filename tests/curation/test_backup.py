@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tracemalloc
+from types import NoneType
 
 import pytest
 from hypothesis import given
@@ -13,8 +14,9 @@ from hypothesis import strategies as st
 
 import lineagraph
 from lineagraph import InputError, UsageError
-from lineagraph.graphdb.backup.dump import GraphChanged
+from lineagraph.graphdb.backup.dump import Dump, GraphChanged
 from lineagraph.graphdb.migrations import unreadable
+from lineagraph.graphdb.store import Store
 from lineagraph.loaders.backups import read_backup
 from lineagraph.model.backups import LINE_BYTES
 from lineagraph.workflows.curation import backup as workflow
@@ -62,6 +64,8 @@ def original(new_folder, sheet, tmp_path_factory):
         graph.query(
             f"""
             MATCH (c:Cell {{id: $cell}}) SET c:Checked, c.`odd ``name` = 2
+            WITH c MATCH (c)<-[r:HAS_CELL]-(e), (c)-[i:INSTANCE_OF]->(k)
+            SET r._src = 'P1D', i.at = '03:04:05', i.sizes = [1, 2.0], e.none = [], k.flags = [true], k.big = 1e300
             CREATE (c)-[:`SEEN BY`]->(a:Typed {PROPERTIES})-[:TYPED_TOO {PROPERTIES}]->(b {{day: 'plain text'}}),
                    (a)-[:TWICE]->(a), (a)-[:TWICE]->(a), (:`Lab book`:Page), (:`Lab book`:Page), ()
             """,
@@ -104,7 +108,40 @@ def test_embedded_to_neo4j_to_embedded(original, neo4j_uri, tmp_path):
             assert graph.info()[["kind", "name", "count"]].to_dict("records") == counts
 
 
-def test_a_restored_graph_goes_on_working(original, location, sheet):
+def elements(batches):
+    """Every node and edge with its types and values, whatever the order and the batches."""
+    nodes, edges = [], []
+    for batch in batches:
+        for row in batch.rows:
+            own = repr((batch.names, sorted(batch.types.items()), sorted(batch.properties(row).items())))
+            if batch.kind == "nodes":
+                nodes.append(own)
+            else:
+                edges.append((own, nodes[row[-2]], nodes[row[-1]]))
+    return sorted(nodes), sorted(edges)
+
+
+@pytest.fixture
+def in_bulk(monkeypatch):
+    monkeypatch.setattr("lineagraph.graphdb.engines.embedded.is_worth_it", lambda folder, elements: True)
+    monkeypatch.setattr("lineagraph.graphdb.backup.refill._BATCHES_AT_ONCE", 5)
+
+
+def test_the_bulk_path_and_the_scan_give_what_statements_give(original, new_folder, in_bulk, monkeypatch):
+    restore(original[0], folder := new_folder())
+    saved = elements(read_backup(original[0], unreadable))
+    with Store(folder) as store:
+        cells = store.ask("export_nodes", embryo=None, labels=["Cell", "Division", "Typed"])
+        scanned = elements(Dump(store)), elements(Dump(store, cells))
+        monkeypatch.setattr("lineagraph.graphdb.backup.dump.Scanner", NoneType)
+        assert scanned == (elements(Dump(store)), elements(Dump(store, cells)))
+    assert scanned[0] == saved
+    with lineagraph.open(folder) as graph:
+        assert content(graph) == original[1]
+        assert_typed_values(graph)
+
+
+def test_a_restored_graph_goes_on_working(original, location, sheet, in_bulk):
     restore(original[0], location)
     with lineagraph.open(location) as graph:
         assert_typed_values(graph)
@@ -127,6 +164,7 @@ def test_a_restored_graph_goes_on_working(original, location, sheet):
 KILLED_RESTORE = """
 import itertools, os, sys
 from lineagraph.graphdb.backup.refill import Refill
+from lineagraph.graphdb.engines import embedded
 from lineagraph.workflows.curation.backup import restore
 
 statements, run = itertools.count(1), Refill._while_ours
@@ -136,17 +174,19 @@ def die_before_a_commit(*arguments, **options):
         os._exit(9)
     return result
 Refill._while_ours = die_before_a_commit
+embedded.is_worth_it = lambda folder, elements: sys.argv[4] == "bulk"
 restore(sys.argv[1], sys.argv[2])
 """
 
 
 def test_a_killed_restore_shows_nothing_and_is_finished_by_the_same_command(original, location, cli):
     file, expected = original
-    for statement in (
-        len(list(read_backup(file, unreadable))),
-        2,
-    ):  # among the edges, then while clearing those remains
-        assert subprocess.run([sys.executable, "-c", KILLED_RESTORE, file, location, str(statement)]).returncode == 9
+    batches = len(list(read_backup(file, unreadable)))
+    # On the bulk path, among the edges, and then while clearing those remains.
+    cuts = [(6, "bulk"), (batches, "plain"), (2, "plain")]
+    for statement, path in cuts["://" in str(location) :]:
+        killed = subprocess.run([sys.executable, "-c", KILLED_RESTORE, file, location, str(statement), path])
+        assert killed.returncode == 9
         assert "was not finished" in cli.error("query", "embryos")
     cli.rows("restore", file)
     with lineagraph.open(location) as graph:

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import zlib
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -96,8 +97,9 @@ def _check_batch(batch: Batch, nodes: int) -> None:
         raise ValueError("a batch is malformed")
     if len(batch.rows) > backups.BATCH_ROWS or nodes > backups.NODES:
         raise ValueError(f"it has over {backups.BATCH_ROWS:,} rows in a batch or {backups.NODES:,} nodes in all")
-    if is_edges and not all(type(end) is int and 0 <= end < nodes for row in batch.rows for end in row[-2:]):
-        raise ValueError("an edge ends at a node that is not there")
+    for ends in (list(map(itemgetter(place), batch.rows)) for place in ((-2, -1) if is_edges else ())):
+        if set(map(type, ends)) != {int} or min(ends) < 0 or max(ends) >= nodes:
+            raise ValueError("an edge ends at a node that is not there")
 
 
 def _are_names(names: Any) -> bool:

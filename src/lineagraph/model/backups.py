@@ -1,5 +1,6 @@
 """A whole graph as a stream of batches, which is what a backup holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -29,7 +30,7 @@ class Batch:
     names: list[str]
     columns: list[str]
     types: dict[str, str]
-    rows: list[list[Any]]
+    rows: Sequence[Sequence[Any]]
 
-    def properties(self, row: list[Any]) -> dict[str, Any]:
+    def properties(self, row: Sequence[Any]) -> dict[str, Any]:
         return {name: value for name, value in zip(self.columns, row, strict=False) if value is not None}

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -11,12 +11,13 @@ from typing import Any
 import pandas as pd
 
 from lineagraph.graphdb import schema
-from lineagraph.graphdb.engines import damage, undo
+from lineagraph.graphdb.engines import damage, java_scan, undo
 from lineagraph.graphdb.engines.folder import DATABASE_NAME, UNFINISHED, reading, writing
 from lineagraph.graphdb.engines.interface import (
     META,
     UNSEEN,
     Bulk,
+    Elements,
     Lifetime,
     Parameters,
     Position,
@@ -87,6 +88,13 @@ class EmbeddedEngine:
     def read_for_user(self, cypher: str, parameters: Parameters, timeout: float | None, limited: bool) -> pd.DataFrame:
         """`query` refuses writes, and LOAD CSV is off."""
         return self._statement(self._database.query, cypher, parameters, timeout, limited)
+
+    def count_nodes(self) -> int:
+        return self._call(lambda _: java_scan.count_nodes(self._database))
+
+    def scan(self, *, edges: bool) -> Iterator[Elements]:
+        found = java_scan.scan(self._database, edges)
+        return iter(lambda: self._call(lambda _: next(found, None)), None)
 
     def write(self, work: Callable[[Statements], T], timeout: float | None) -> T:
         self.require_writable()

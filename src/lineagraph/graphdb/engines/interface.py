@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from types import NoneType
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 from urllib.parse import unquote_plus
 
 import numpy as np
@@ -92,6 +92,28 @@ class Engine(Protocol):
         """Create the declared constraints, indexes and types that are missing."""
 
     def close(self) -> None: ...
+
+
+class Elements(NamedTuple):
+    """Nodes with the same labels, or edges of one type, with the ids that Cypher gives them and their `ends`.
+
+    Among the `properties`, a value that JSON cannot hold is some map: ask for it in Cypher.
+    """
+
+    names: list[str]
+    ids: Ids
+    properties: list[dict[str, Any]]
+    ends: tuple[Ids, ...] = ()
+
+
+@runtime_checkable
+class Scanner(Protocol):
+    """An engine that can read a whole graph without a statement."""
+
+    def count_nodes(self) -> int: ...
+
+    def scan(self, *, edges: bool) -> Iterator[Elements]:
+        """Every node, or every edge, in the order of their names."""
 
 
 class Lifetime:

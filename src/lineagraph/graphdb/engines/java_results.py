@@ -17,7 +17,7 @@ from lineagraph.model.cypher_text import result_columns
 from lineagraph.model.entities import KEYS, Edge, Node, path
 
 # The engine's bridge sends rows as JSON. What JSON cannot hold comes as {_TAG: [kind, text or position]}.
-_TAG, _TAG_IN_JSON = "\x01", r'"\u0001"'
+_TAG, _TAG_IN_JSON = "\x01", rb'"\u0001"'
 _TIME = re.compile(r"(?P<minute>(?:.+T)?\d\d:\d\d)(?::(?P<second>\d\d)\.?(?P<fraction>\d*))?(?P<offset>[^\[]*).*")
 
 
@@ -36,6 +36,12 @@ def collect(results: Any, rows: Rows) -> pd.DataFrame:
     return rows.frame(columns or result_columns(rows.cypher))  # an empty result does not name its columns
 
 
+def next_rows(results: Any, count: int) -> tuple[bytes, Any, bool]:
+    """Up to `count` rows as JSON, the objects that it refers to, and whether these are the last."""
+    text, objects, done = java_class("com.arcadedb.python.TypedRows").nextRows(results, count)
+    return bytes(memoryview(text.getBytes("UTF-8"))), objects, bool(done)  # far quicker than str(text)
+
+
 class _Converter:
     """Each call into Java is slow, so records cross in bulk, as rows do, and each only once in a batch."""
 
@@ -48,8 +54,8 @@ class _Converter:
         done = False
         while not done:
             self._rows.require_wanted()
-            text, objects, done = java_class("com.arcadedb.python.TypedRows").nextRows(results, BATCH_ROWS)
-            if _TAG_IN_JSON in (text := str(text)) or '"srid"' in text:
+            text, objects, done = next_rows(results, BATCH_ROWS)
+            if _TAG_IN_JSON in text or b'"srid"' in text:
                 yield json.loads(text, object_hook=partial(_untag, self._all(objects)))
             else:
                 yield orjson.loads(text)
@@ -89,11 +95,9 @@ class _Converter:
         return Edge(properties, self._kind(id, record)[0], self._end(record.getOut()), self._end(record.getIn()), id)
 
     def _kind(self, id: str, record: Any) -> list[str]:
-        """A node's labels or an edge's type, which all records in one bucket share."""
+        """All records in one bucket are of one kind."""
         if (bucket := id.partition(":")[0]) not in self._kinds:
-            is_node = isinstance(record, java_class("com.arcadedb.graph.Vertex"))
-            labels = java_class("com.arcadedb.query.opencypher.Labels").getLabels
-            self._kinds[bucket] = list(map(str, labels(record) if is_node else [record.getTypeName()]))
+            self._kinds[bucket] = kind_of(record)
         return self._kinds[bucket]
 
     def _end(self, reference: Any) -> Node:
@@ -122,6 +126,13 @@ class _Converter:
         if isinstance(value, java_class("java.util.Collection")) or value.getClass().isArray():
             return self._all(value)
         return _iso(str(value))
+
+
+def kind_of(record: Any) -> list[str]:
+    """A node's labels or an edge's type."""
+    if isinstance(record, java_class("com.arcadedb.graph.Vertex")):
+        return list(map(str, java_class("com.arcadedb.query.opencypher.Labels").getLabels(record)))
+    return [str(record.getTypeName())]
 
 
 def _iso(text: str) -> str:

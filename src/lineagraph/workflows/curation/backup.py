@@ -1,6 +1,5 @@
 """`backup` and `restore`: the whole graph as one file that either engine reads."""
 
-import gzip
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
+from xopen import xopen
 
 from lineagraph.graphdb import contents, schema
 from lineagraph.graphdb.backup.dump import Dump, GraphChanged
@@ -21,6 +21,7 @@ from lineagraph.graphdb.engines.interface import META
 from lineagraph.graphdb.migrations import restorable, unreadable
 from lineagraph.graphdb.store import Store
 from lineagraph.loaders.backups import backup_header, read_backup
+from lineagraph.model.ahead import one_ahead
 from lineagraph.model.backups import NESTED, Batch
 from lineagraph.model.errors import InputError, UsageError
 from lineagraph.model.jobs.options import Force, Location, Option
@@ -77,7 +78,7 @@ def backup(
         **state,
     }
     log.info("Backing up %d nodes and their edges.", dump.node_count)
-    with drafting(file) as draft, draft.open("wb") as raw, gzip.GzipFile("", "wb", 3, raw) as packed:
+    with drafting(file) as draft, draft.open("wb") as raw, xopen(raw, "wb", 2, threads=0, format="gz") as packed:
         packed.writelines(backup_lines(header, tally.count(dump)))
         if contents.revision(store) != before:
             raise GraphChanged
@@ -117,7 +118,7 @@ def restore(
         _require_room(file, tally, store)
         format = (backup_header(file) or {})["graph_format"]
         batches = (restorable(batch, format) for batch in read_backup(file, unreadable))
-        Refill(store).write(track(batches, "Restoring batches", tally.batches))
+        Refill(store).write(track(one_ahead(batches), "Restoring batches", tally.batches), tally.elements.total())
     return tally.table()
 
 
