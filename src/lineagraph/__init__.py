@@ -44,9 +44,12 @@ __all__ = [
 
 def open(location: str | Path | None = None) -> "Graph":
     """Open or create the graph in a folder or at a Bolt URI: by default LINEAGRAPH_GRAPH, or ./lineagraph.db."""
-    from lineagraph.api import Graph
+    from lineagraph.graphdb.engines.opening import head_start
 
-    return Graph(location or os.environ.get("LINEAGRAPH_GRAPH") or DEFAULT_GRAPH)
+    with head_start(location := location or os.environ.get("LINEAGRAPH_GRAPH") or DEFAULT_GRAPH, create=True):
+        from lineagraph.api import Graph
+
+        return Graph(location)
 
 
 def __getattr__(name: str) -> Any:

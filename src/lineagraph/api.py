@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.jobs.catalog import entries
+from lineagraph.model.jobs.catalog import Entry, entries
 from lineagraph.model.jobs.job import Job
 
 
@@ -43,8 +43,23 @@ def _offered(job: Job) -> Callable[..., Any]:
     return offered  # type: ignore[no-any-return]
 
 
-for _name, _entry in entries().items():
-    if _entry.job.takes_graph:
-        setattr(Graph, _name, _offered(_entry.job))
-    else:
-        globals()[_name] = _offered(_entry.job)
+class _Method:
+    """Stands for a method until that is first looked up, so that opening a graph parses no job's file."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+
+    def __get__(self, graph: Graph | None, owner: type | None = None) -> Any:
+        setattr(Graph, self._entry.name, method := _offered(self._entry.job))
+        return method.__get__(graph, owner)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in entries() or entries()[name].takes_graph:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return globals().setdefault(name, _offered(entries()[name].job))
+
+
+for _entry in entries().values():
+    if _entry.takes_graph:
+        setattr(Graph, _entry.name, _Method(_entry))

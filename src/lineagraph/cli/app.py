@@ -2,10 +2,9 @@
 
 import logging
 import sys
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from lineagraph.cli.commands import command_of
 from lineagraph.model.errors import LineagraphError
@@ -30,7 +29,7 @@ class _Stderr(logging.Handler):
         print("\n".join(map(printable, record.getMessage().split("\n"))), file=sys.stderr)
 
 
-class _Group(TyperGroup):
+class _Group(click.Group):
     """The jobs whose commands start with this group's name. Each is made when it is wanted."""
 
     def _entries(self) -> dict[str, Any]:
@@ -41,10 +40,10 @@ class _Group(TyperGroup):
                 found[name] = entry
         return found
 
-    def list_commands(self, ctx: Any) -> list[str]:
+    def list_commands(self, ctx: click.Context) -> list[str]:
         return [*(() if self.name in _GROUPS else _GROUPS), *sorted(self._entries())]
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
         entries = self._entries()
         # All are made for a name that is mistyped, so that the nearest can be suggested.
         for name in () if cmd_name in self.commands else [cmd_name] if cmd_name in entries else entries:
@@ -53,7 +52,7 @@ class _Group(TyperGroup):
 
 
 class _Main(_Group):
-    def invoke(self, ctx: Any) -> Any:
+    def invoke(self, ctx: click.Context) -> Any:
         handler = _Stderr()
         log.logger.addHandler(handler)
         log.setLevel(logging.INFO)
@@ -63,46 +62,29 @@ class _Main(_Group):
         except LineagraphError as error:
             for each in getattr(error, "errors", [error]):
                 log.error("Error: %s", each)
-            raise typer.Exit(1) from None
+            raise click.exceptions.Exit(1) from None
         except KeyboardInterrupt:
             log.error("Stopped. The step that was under way was rolled back.")
-            raise typer.Exit(130) from None
+            raise click.exceptions.Exit(130) from None
         finally:
             log.logger.removeHandler(handler)
 
 
-def _group(**settings: Any) -> typer.Typer:
-    return typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, **settings)
-
-
-app = _group(cls=_Main, add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for _name, _about in _GROUPS.items():
-    app.add_typer(_group(cls=_Group, help=_about), name=_name)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"lineagraph {version('lineagraph')}")
-        raise typer.Exit
-
-
-@app.callback()
-def options(
-    ctx: typer.Context,
-    graph: Annotated[
-        str | None,
-        typer.Option(
-            envvar="LINEAGRAPH_GRAPH",
-            metavar="FOLDER|URI",
-            help="The graph: a folder (default ./lineagraph.db), or a bolt:// or neo4j:// URI, which logs in "
-            "with NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE.",
-        ),
-    ] = None,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--graph",
+    envvar="LINEAGRAPH_GRAPH",
+    show_envvar=True,
+    metavar="FOLDER|URI",
+    help="The graph: a folder (default ./lineagraph.db), or a bolt:// or neo4j:// URI, which logs in "
+    "with NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE.",
+)
+@click.version_option(package_name="lineagraph", message="lineagraph %(version)s", help="Show the version.")
+@click.pass_context
+def app(ctx: click.Context, graph: str | None) -> None:
     """A graph database of embryonic development."""
     ctx.obj = graph or DEFAULT_GRAPH
+
+
+for _name, _about in _GROUPS.items():
+    app.add_command(_Group(_name, help=_about))

@@ -2,11 +2,10 @@
 
 import inspect
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
-import typer
+import click
 
 from lineagraph.cli.printing import show, show_overview
 from lineagraph.graphdb.engines.holder import running
@@ -19,13 +18,14 @@ _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _AS_FLAG = "_flag"
 
 
-def command_of(job: Job, name: str) -> Any:
+def command_of(job: Job, name: str) -> click.Command:
     is_export = (job.command or "").startswith("export ")
     parameters = [each for each in job.parameters if each.name != "location"]
     if prints_table := bool(job.columns) and not is_export:
         parameters.append(Parameter(inspect.Parameter("format", _KEYWORD, default="table", annotation=Format), True))
 
-    def run(ctx: typer.Context, **options: Any) -> None:
+    @click.pass_context
+    def run(ctx: click.Context, /, **options: Any) -> None:
         format: Any = options.pop("format") if prints_table else "csv"
         try:
             with running(str(job.command)):
@@ -41,33 +41,32 @@ def command_of(job: Job, name: str) -> Any:
         elif job.columns:
             show(found, format, whole=job.whole)
             if job.fails_on and found[job.fails_on].any():
-                raise typer.Exit(1)
+                ctx.exit(1)
         elif isinstance(found, str | Path):
             print(found, end="" if isinstance(found, str) else "\n")
 
-    context = inspect.Parameter("ctx", _KEYWORD, annotation=typer.Context)
-    declared = [context, *(each for parameter in parameters for each in _for_typer(parameter, job))]
-    run.__signature__ = inspect.Signature(declared)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in declared}
-    alone = typer.Typer(add_completion=False, rich_markup_mode=None)
-    alone.command(name, help=job.description)(run)
-    return typer.main.get_command(alone)
+    declared = [each for parameter in parameters for each in _for_click(parameter, job)]
+    return click.Command(name, callback=run, params=declared, help=job.description)
 
 
-def _call(job: Job, ctx: typer.Context, options: dict[str, Any]) -> Any:
+def _call(job: Job, ctx: click.Context, options: dict[str, Any]) -> Any:
     for name in (each.name for each in job.parameters if each.is_variadic):
         options[name] = [*(options.pop(name + _AS_FLAG, None) or ()), *(options[name] or ())]
     if "location" in job.signature.parameters:
         options = options | {"location": ctx.obj}
     arguments, keywords = job.split(options)
     job.checked(*arguments, **keywords)  # before the engine is started, or a folder made
+    create = job.creates and not options.get("dry_run")
+    if job.opens_graph(options):
+        from lineagraph.graphdb.engines.opening import head_start
+
+        ctx.with_resource(head_start(ctx.obj, create=create))
+    function = job.load()
     if job.takes_graph:
         from lineagraph.graphdb.store import Store
 
-        with ThreadPoolExecutor(1) as meanwhile:
-            meanwhile.submit(job.load)  # its libraries take as long to import as the engine takes to start
-            arguments.insert(0, ctx.with_resource(Store(ctx.obj, create=job.creates and not options.get("dry_run"))))
-    return job.load()(*arguments, **keywords)
+        arguments.insert(0, ctx.with_resource(Store(ctx.obj, create=create)))
+    return function(*arguments, **keywords)
 
 
 def default_of(parameter: Parameter, job: Job) -> Any:
@@ -79,22 +78,32 @@ def default_of(parameter: Parameter, job: Job) -> Any:
     )
 
 
-def _for_typer(parameter: Parameter, job: Job) -> Iterator[inspect.Parameter]:
+def _for_click(parameter: Parameter, job: Job) -> Iterator[click.Parameter]:
     option, flags, default = parameter.option, parameter.flags, default_of(parameter, job)
-    kind: Any = next((each for each in (Path, str, bool, float, int) if each in parameter.types), str)
+    kind = next((each for each in (Path, str, bool, float, int) if each in parameter.types), str)
     choices = tuple(parameter.choices)
+    settings: dict[str, Any] = {"required": True} if default is inspect.Parameter.empty else {"default": default}
+    if choices and not parameter.is_list:
+        settings["type"] = click.Choice(choices)
+    elif kind is not bool:
+        settings["type"] = click.Path(path_type=Path) if kind is Path else kind
     metavar = option.metavar or "|".join(choices) or None
-    if parameter.is_list:
-        kind = list[kind]
-    elif choices:
-        kind = Literal[choices]
-    if kind is bool and default:
-        flags = [f"{flags[0]}/--no-{flags[0][2:]}"]
     if parameter.is_argument or parameter.is_variadic:
-        annotation: Any = Annotated[kind, typer.Argument(metavar=metavar, help=option.help)]
-        yield inspect.Parameter(parameter.name, _KEYWORD, default=default, annotation=annotation)
+        shown = metavar or parameter.name.upper()
+        shown = (shown if "required" in settings else f"[{shown}]") + "..." * parameter.is_list
+        count = -1 if parameter.is_list else 1
+        yield click.Argument([parameter.name], metavar=shown, help=option.help, nargs=count, **settings)
     if not parameter.is_argument:
-        help = option.help + (" May be repeated." if parameter.is_list else "")
-        annotation = Annotated[kind, typer.Option(*flags, metavar=metavar, help=help, envvar=option.envvar)]
-        name = parameter.name + _AS_FLAG * parameter.is_variadic
-        yield inspect.Parameter(name, _KEYWORD, default=default, annotation=annotation)
+        if kind is bool:
+            flags = [f"{flags[0]}/--no-{flags[0][2:]}"] if default else flags
+            settings["is_flag"] = True
+        yield click.Option(
+            [*flags, parameter.name + _AS_FLAG * parameter.is_variadic],
+            metavar=metavar,
+            help=option.help + (" May be repeated." if parameter.is_list else ""),
+            multiple=parameter.is_list,
+            envvar=option.envvar,
+            show_envvar=bool(option.envvar),
+            show_default=True,
+            **settings,
+        )

@@ -15,7 +15,7 @@ from lineagraph.workflows.curation import query as asking
 from lineagraph.workflows.jobs import job
 
 
-@job("query")
+@job("query", opens_unless=("list_names", "show_cypher"))
 def query(
     location: str,
     text: Annotated[str | None, Option("A named query, or Cypher.", "NAME|CYPHER")] = None,

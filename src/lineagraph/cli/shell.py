@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast, get_args
 
-import typer
+import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -163,7 +163,7 @@ def _piped_lines() -> Iterator[str]:
 
 
 def _history() -> History:
-    file = Path(typer.get_app_dir("lineagraph")) / "history"
+    file = Path(click.get_app_dir("lineagraph")) / "history"
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch(mode=0o600)

@@ -122,7 +122,7 @@ class Store:
         self._upgrade(self.engine)
 
     def _upgrade(self, engine: Engine) -> None:
-        for meta in engine.read(f"MATCH {META} RETURN m", {}, None)["m"]:
+        for meta in engine.read(f"MATCH {META} RETURN properties(m) AS m", {}, None)["m"]:
             if meta.get("restoring"):
                 raise StoreError(
                     f"The restore into {self.location} was not finished. Run the same `lineagraph restore` again."

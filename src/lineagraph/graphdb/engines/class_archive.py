@@ -16,6 +16,7 @@ import sys
 import threading
 import time
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,8 +25,15 @@ import filelock
 from lineagraph.graphdb.engines.java_runtime import OPTIONS, OPTIONS_VARIABLE, Runtime
 from lineagraph.model.user_cache import user_cache
 
-# Without these, an archive would hold machine code for one processor, and a home folder may serve a whole cluster.
-_PORTABLE = ("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching")
+_CLASSES_ONLY = (
+    "-XX:+UnlockDiagnosticVMOptions",
+    # Machine code would fit one processor, and a home folder may serve a whole cluster.
+    "-XX:-AOTAdapterCaching",
+    "-XX:-AOTStubCaching",
+    # With the training's profiles, the optimizing compiler takes a core from the start.
+    "-XX:-AOTRecordTraining",
+    "-XX:-AOTReplayTraining",
+)
 _OPTION_VARIABLES = (OPTIONS_VARIABLE, "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
 _RIVAL_OPTIONS = re.compile("-Xshare|Shared|Archive|AOT|DumpLoadedClassList")  # the runtime refuses both at once
 _TRAINING = Path(__file__).with_name("training.py")
@@ -40,7 +48,7 @@ def options(runtime: Runtime) -> list[str]:
     with suppress(OSError):
         if folder := _folder(runtime):
             if archive := _find(runtime, folder):
-                return [*_PORTABLE, f"-XX:AOTCache={archive}"]
+                return [*_CLASSES_ONLY, f"-XX:AOTCache={archive}"]
             if _may_try(runtime, folder):
                 _make_in_background(folder)
     return []
@@ -93,7 +101,7 @@ def _is_own_group(id: int) -> bool:
 def _key(runtime: Runtime) -> str:
     files = (runtime.library, runtime.home / "lib" / "modules", *runtime.jars)
     states = [(str(file), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]
-    return hashlib.sha256(repr((states, OPTIONS, _PORTABLE, _TRAINING.read_bytes())).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((states, OPTIONS, _CLASSES_ONLY, _TRAINING.read_bytes())).encode()).hexdigest()[:16]
 
 
 def _name(key: str, archive: Path) -> str:
@@ -140,10 +148,12 @@ def _environment() -> dict[str, str]:
 def _make(runtime: Runtime, folder: Path) -> None:
     """The archive gets its name only when it is whole. What a killed maker left is cleared by the next."""
     with filelock.FileLock(folder / "lock", timeout=0):
-        if _find(runtime, folder) or not _may_try(runtime, folder):
+        if _find(runtime, folder):
             return
         key = _key(runtime)
-        for old in (*folder.glob(f"{key}*"), *folder.glob("draft-*"), *_surplus(folder)):
+        for broken in (*folder.glob(f"{key}*"), *folder.glob("draft-*")):
+            _remove(broken)
+        for old in (*_surplus(folder.glob("*.aot")), *_surplus(folder.glob("*.failed"))):
             _remove(old)
         (draft := folder / f"draft-{os.getpid()}").mkdir()
         try:
@@ -159,8 +169,9 @@ def _make(runtime: Runtime, folder: Path) -> None:
 
 def _train(runtime: Runtime, draft: Path) -> Path:
     """Paths are relative to `draft`, so that the steps fail once the cache is deleted, and do not bring it back."""
-    shared = (*_PORTABLE, "-XX:AOTConfiguration=recording")
-    environment = _environment() | {OPTIONS_VARIABLE: " ".join(("-XX:AOTMode=record", *shared))}
+    shared = (*_CLASSES_ONLY, "-XX:AOTConfiguration=recording")
+    recording = ("-XX:AOTMode=record", "-XX:TieredStopAtLevel=1", *shared)
+    environment = _environment() | {OPTIONS_VARIABLE: " ".join(recording)}
 
     def run(*command: str | Path) -> None:
         subprocess.run(command, cwd=draft, env=environment, capture_output=True, check=True, timeout=_STEP_SECONDS)
@@ -171,9 +182,8 @@ def _train(runtime: Runtime, draft: Path) -> Path:
     return draft / "archive"
 
 
-def _surplus(folder: Path) -> list[Path]:
-    made = [file for file in folder.iterdir() if file.suffix in (".aot", ".failed")]
-    return sorted(made, key=lambda file: file.lstat().st_mtime, reverse=True)[_KEPT - 1 :]
+def _surplus(files: Iterable[Path]) -> list[Path]:
+    return sorted(files, key=lambda file: file.lstat().st_mtime, reverse=True)[_KEPT - 1 :]
 
 
 def _remove(path: Path) -> None:

@@ -10,9 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from lineagraph.graphdb import schema
-from lineagraph.graphdb.engines import damage, java_scan, undo
-from lineagraph.graphdb.engines.folder import DATABASE_NAME, UNFINISHED, reading, writing
+from lineagraph.graphdb.engines import damage, java_scan
+from lineagraph.graphdb.engines.folder import DATABASE_NAME
 from lineagraph.graphdb.engines.interface import (
     META,
     UNSEEN,
@@ -29,7 +28,8 @@ from lineagraph.graphdb.engines.interface import (
 from lineagraph.graphdb.engines.java_bulk import JavaBulk, is_worth_it
 from lineagraph.graphdb.engines.java_parameters import for_java
 from lineagraph.graphdb.engines.java_results import collect
-from lineagraph.graphdb.engines.jvm import DaemonThread, java_class, require_own_runtime
+from lineagraph.graphdb.engines.jvm import DaemonThread, java_class
+from lineagraph.graphdb.engines.opening import Opening, create_schema, open_database
 from lineagraph.graphdb.engines.rows import Rows
 from lineagraph.model.errors import LineagraphError, QueryError, QueryTimeout, ReadOnlyError, StoreError
 
@@ -49,38 +49,21 @@ class EmbeddedEngine:
         self, folder: Path, *, read_only: bool = False, shown_as: Path | None = None, held: bool = False
     ) -> None:
         """With `held`, the caller has locked the folder."""
-        require_own_runtime()
         self._folder, self._files, self._read_only = shown_as or folder, folder / DATABASE_NAME, read_only
-        self._registry = java_class("com.arcadedb.query.RunningQueryRegistry")()
         self._lifetime, self._turn = Lifetime(), threading.RLock()
         self._bulk: JavaBulk | None = None
         with ExitStack() as resources:
-            if not held:
-                resources.enter_context(reading(folder) if read_only else writing(folder))
-            self._thread = DaemonThread()
+            opening = Opening.begun(folder) or Opening(folder, read_only=read_only, shown_as=shown_as, held=held)
+            resources.push(opening.lock)
+            self._thread = opening.thread
             resources.callback(lambda: self._thread.stop())
-            self._database = self._call(lambda _: self._open())
-            self._resources = resources.pop_all()
-
-    def _open(self) -> Any:
-        factory = java_class("com.arcadedb.database.DatabaseFactory")
-        if not self._read_only:
-            undo.go_back(self._files.parent)
-        if not self._files.is_dir():
-            # Built aside and renamed, so that a kill never leaves half a store.
-            unfinished = self._files.with_name(UNFINISHED)
-            database = factory(str(unfinished.resolve())).create()
             try:
-                _create_schema(database)
-            finally:
-                database.close()
-            unfinished.rename(self._files)
-        damage.require_whole(self._files, self._folder)
-        if damage.was_left_open(self._files):  # what the log does not mend is damage
-            factory(str(self._files.resolve())).open().close()
-            damage.require_whole(self._files, self._folder)
-        modes = java_class("com.arcadedb.engine.ComponentFile$MODE")
-        return factory(str(self._files.resolve())).open(modes.READ_ONLY if self._read_only else modes.READ_WRITE)
+                self._registry = java_class("com.arcadedb.query.RunningQueryRegistry")()
+                self._database = self._call(lambda _: opening.database.result())
+            except BaseException:
+                opening.abandon()
+                raise
+            self._resources = resources.pop_all()
 
     def read(self, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
         return self._statement(self._database.query, cypher, parameters, timeout)
@@ -120,7 +103,7 @@ class EmbeddedEngine:
         if self._bulk and self._bulk.is_covered:
             try:
                 self._bulk.abandon()
-                self._database = self._open()
+                self._database = open_database(self._files, self._folder, self._read_only)
             except BaseException:
                 self._lifetime.end()  # nothing may be written to files that the copy is yet to replace
                 self._resources.close()
@@ -159,7 +142,7 @@ class EmbeddedEngine:
 
     def ensure_schema(self) -> None:
         self.require_writable()
-        self._call(lambda _: _create_schema(self._database))
+        self._call(lambda _: create_schema(self._database))
 
     def close(self) -> None:
         if self._lifetime.is_open:
@@ -275,13 +258,3 @@ class _Transaction:
         if elements and engine._bulk is None and is_worth_it(engine._files.parent, self._elements):
             engine._begin_bulk()
         return engine._bulk
-
-
-def _create_schema(database: Any) -> None:
-    types = database.getSchema()
-    for name, statement in schema.statements():
-        if not types.existsIndex(name):
-            database.command("opencypher", statement)
-    for relationship in schema.edge_types():
-        if not types.existsType(relationship):
-            types.createEdgeType(relationship)

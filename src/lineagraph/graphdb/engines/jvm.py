@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lineagraph.graphdb.engines import class_archive
-from lineagraph.graphdb.engines.java_runtime import OPTIONS, Runtime, users_options
+from lineagraph.graphdb.engines.java_runtime import OPTIONS, OPTIONS_VARIABLE, Runtime, users_options
 from lineagraph.model.errors import StoreError
 
 T = TypeVar("T")
@@ -28,21 +28,22 @@ def require_own_runtime() -> None:
         )
 
 
+def is_started() -> bool:
+    return bool(_started_by)
+
+
 @cache
-def _start() -> None:
+def start() -> None:
     runtime = Runtime.installed()
     import jpype
 
     if not jpype.isJVMStarted():
-        jpype.startJVM(
-            str(runtime.library),
-            *OPTIONS,
-            *class_archive.options(runtime),
-            f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}",
-            *users_options(),
-            classpath=list(map(str, runtime.jars[:-1])),
-            interrupt=False,
-        )
+        crash_log = f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}"
+        options = (*OPTIONS, *class_archive.options(runtime), crash_log, *users_options())
+        try:
+            jpype.startJVM(str(runtime.library), *options, classpath=list(map(str, runtime.jars[:-1])), interrupt=False)
+        except RuntimeError:
+            raise StoreError(f"The embedded engine's Java runtime did not start. Check {OPTIONS_VARIABLE}.") from None
     _started_by.append(os.getpid())
     # The engine's own logger writes to the console and to ./log. Its failures reach us as exceptions.
     logs = jpype.JClass("com.arcadedb.log.LogManager").instance()
@@ -53,7 +54,7 @@ def _start() -> None:
 @cache
 def java_class(name: str) -> Any:
     """A Java class by its full name. The first call starts the runtime."""
-    _start()
+    start()
     import jpype
 
     return jpype.JClass(name)

@@ -12,10 +12,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lineagraph.model.jobs.job import PACKAGE, Job
+from lineagraph.model.jobs.job import GRAPH_PARAMETERS, PACKAGE, Job
 
 _DECORATORS = ("job", "analysis", "plot", "named_query")
-_DECLARATION = re.compile(rf'^@({"|".join(_DECORATORS)})\b(?:\(\s*"([^"]*)")?.*?^def (\w+)', re.M | re.S)
+_DECLARATION = re.compile(rf'^@({"|".join(_DECORATORS)})\b(?:\(\s*"([^"]*)")?.*?^def (\w+)\(\s*(\w*)', re.M | re.S)
 
 
 def declare(decorator: str, function: Callable[..., Any], *command: str, **about: Any) -> Job:
@@ -36,6 +36,11 @@ class Entry(NamedTuple):
     command: str | None
     decorator: str
     file: Path
+    first_parameter: str
+
+    @property
+    def takes_graph(self) -> bool:
+        return self.first_parameter in GRAPH_PARAMETERS
 
     @property
     def job(self) -> Job:
@@ -46,10 +51,10 @@ class Entry(NamedTuple):
 def entries(*layers: str) -> dict[str, Entry]:
     """The jobs of some layers by name: by default, those of the Python API."""
     found = [
-        Entry(name, _command(decorator, name, command), decorator, file)
+        Entry(name, _command(decorator, name, command), decorator, file, first)
         for layer in layers or ("workflows", "queries")
         for file in (PACKAGE / layer).rglob("*.py")
-        for decorator, command, name in _DECLARATION.findall(file.read_text(encoding="utf-8"))
+        for decorator, command, name, first in _DECLARATION.findall(file.read_text(encoding="utf-8"))
     ]
     return {entry.name: entry for entry in sorted(found)}
 
@@ -88,7 +93,7 @@ class _Names(dict[str, Any]):
             # The graph's type and the result's are heavy, and stay text.
             statement.returns = ast.Constant(ast.unparse(statement.returns)) if statement.returns else None
             for first in statement.args.args[:1]:
-                first.annotation = None if first.arg in ("store", "run") else first.annotation
+                first.annotation = None if first.arg in GRAPH_PARAMETERS else first.annotation
         code = compile(ast.fix_missing_locations(ast.Module([statement], [])), self._file, "exec")
         exec(code, {"__name__": self["__name__"]}, self)
         return self[name]

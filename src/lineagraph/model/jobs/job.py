@@ -15,6 +15,7 @@ from lineagraph.model.jobs.parameters import Parameter
 
 PACKAGE = Path(__file__).parents[2]
 DEFAULT_RESULT = "default"
+GRAPH_PARAMETERS = ("store", "run")
 _SAVING = [
     inspect.Parameter("output", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=FigureFile),
     inspect.Parameter("force", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=Force),
@@ -31,6 +32,7 @@ class Job:
     It `creates` the graph's folder if need be, and prints its table `whole` or else the first few screens. It exits
     with 1 if the column `fails_on` has a value. A named query is given the `result` of the analysis that it `reads`.
 
+    With a `location` in place of the graph, it may say that it `opens_unless` one of some options is given.
     `overview` names a function of its module that shortens the table for a terminal; CSV and JSON stay whole.
 
     An analysis runs `after` others, and its `method` is raised when it would give other results than before. Without a
@@ -43,6 +45,7 @@ class Job:
     returns: str = ""
     example: str = ""
     creates: bool = False
+    opens_unless: tuple[str, ...] = ()
     whole: bool = False
     overview: str | None = None
     fails_on: str | None = None
@@ -72,7 +75,10 @@ class Job:
 
     @property
     def takes_graph(self) -> bool:
-        return next(iter(self.signature.parameters), None) in ("store", "run")
+        return next(iter(self.signature.parameters), None) in GRAPH_PARAMETERS
+
+    def opens_graph(self, options: Mapping[str, Any]) -> bool:
+        return self.takes_graph or (bool(self.opens_unless) and not any(options[name] for name in self.opens_unless))
 
     @cached_property
     def parameters(self) -> list[Parameter]:
