@@ -29,7 +29,7 @@ LEAST_RESOLVED_SHARE = 0.2
 GENES = 1_000_000
 PANEL_POSITIONS = 200
 EXPRESSION_VALUES = 100_000_000
-EXPRESSES_EDGES = 3_000_000
+EXPRESSES_EDGES = 12_000_000
 SIGNALS = 3_000_000
 
 ExpressionData = Annotated[str | None, Option("Use only this data set of expression.", "NAME", names=True)]

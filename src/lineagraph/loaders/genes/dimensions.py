@@ -1,7 +1,7 @@
 """What else an expression table varies, beside gene and cell. Replicates are averaged, and nothing else is."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.tables.numbers import is_number
-from lineagraph.loaders.tables.reader import column_key
+from lineagraph.loaders.tables.reader import Table, as_coded, column_key
 from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.errors import InputError, UsageError
 from lineagraph.model.wording import listed
 
-Columns = Mapping[str, Sequence[str]]  # by their headers
+Columns = Mapping[str, "Sequence[str] | pd.Categorical[str]"]  # by their headers
 
 _CONDITION = re.compile(r"(.*_)?(condition|genotype|treatment|perturbation|knockdown|rnai|temperature|dose)s?")
 _NAMES_A_CONDITION = re.compile(r"(?<![a-z0-9])(wt|wild.?type|control|ctrl|untreated|mock|rnai|mutant)(?![a-z])")
@@ -37,6 +37,33 @@ def describes_samples(header: str) -> bool:
     return any(pattern.fullmatch(column_key(header)) for pattern in (_CONDITION, _TIME, _REPLICATE))
 
 
+class ColumnsOf(Columns):
+    """Some columns of a table, each read only when it is asked for."""
+
+    def __init__(self, table: Table, columns: Iterable[int]) -> None:
+        self._table, self._columns = table, {table.header[column]: column for column in columns}
+
+    def __getitem__(self, header: str) -> "pd.Categorical[str]":
+        return self._table.coded(self._columns[header])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
+def numbered(names: "Sequence[str] | pd.Categorical[str]") -> tuple[Indices, list[str]]:
+    """Each name's position among the distinct ones, whatever its letter case, and their first spellings."""
+    spellings = (coded := as_coded(names)).categories
+    name_of, _ = pd.factorize(np.array([spelling.casefold() for spelling in spellings], dtype=object))
+    return name_of[coded.codes], spellings[np.unique(name_of, return_index=True)[1]].tolist()
+
+
+def _count(numbers: Indices) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(numbers), prepend=-1)))
+
+
 @dataclass(frozen=True)
 class Selection:
     """The values that `--where` allows, in lower case, by column key."""
@@ -57,42 +84,43 @@ class Selection:
         for key, allowed in self.allowed.items():
             if key not in by_key:
                 raise InputError(file, f"has no column {key} to choose rows by. Correct --where.")
-            values = [value.casefold() for value in by_key[key]]
-            if absent := allowed - set(values):
-                has = listed(dict.fromkeys(by_key[key]))
-                raise InputError(file, f"has no row whose {key} is {min(absent)!r}. It has {has}.")
-            wanted &= [value in allowed for value in values]
+            values = as_coded(by_key[key])
+            kinds = [value.casefold() for value in values.categories]
+            if absent := allowed - set(kinds):
+                raise InputError(file, f"has no row whose {key} is {min(absent)!r}. It has {listed(values.categories)}.")
+            wanted &= np.array([kind in allowed for kind in kinds])[values.codes]
         if not wanted.any():
             raise InputError(file, "has no row that fits every --where. Leave one out.")
         return wanted
 
     def check_conditions(self, file: Path | str, columns: Columns) -> None:
         """One data set is one condition, also where no cell was measured in two."""
-        for name, values in self._open(columns).items():
-            if _CONDITION.fullmatch(column_key(name)) and len({value.casefold() for value in values}) > 1:
-                raise _mixed(file, name, values)
+        for name in self._open(columns):
+            if _CONDITION.fullmatch(column_key(name)) and len(numbered(columns[name])[1]) > 1:
+                raise _mixed(file, name, columns[name])
 
-    def check_observations(self, file: Path | str, columns: Columns, subjects: Indices) -> None:
+    def check_observations(self, file: Path | str, columns: Mapping[str, Sequence[str]], subjects: Indices) -> None:
         """As `check_repeats`, for single cells, which differ in many ways that are no part of the experiment."""
         designs = {name: values for name, values in columns.items() if _is_designed(name, values)}
         self.check_repeats(file, designs, subjects)
 
     def check_repeats(self, file: Path | str, columns: Columns, subjects: Indices) -> None:
         """Rows with the same number in `subjects` are about to be averaged."""
-        if (count := len(np.unique(subjects))) == len(subjects):
+        if not self._open(columns) or (count := _count(subjects)) == len(subjects):
             return
-        for name, values in self._open(columns).items():
-            kinds, spellings = pd.factorize(np.array([value.casefold() for value in values], dtype=object))
-            numbered = column_key(name) in ("sample", "sample_id") and differ_only_in_digits(spellings)
+        for name in self._open(columns):
+            kinds, spellings = numbered(values := columns[name])
+            spellings = [spelling.casefold() for spelling in spellings]
+            is_counted = column_key(name) in ("sample", "sample_id") and differ_only_in_digits(spellings)
             of_rows = len(spellings) > max(_NAMES_OF_ROWS, len(values) / 2) and not _TIME.fullmatch(column_key(name))
             is_remark = _REMARK.fullmatch(column_key(name))
-            if (is_replicate(name) or numbered or of_rows or is_remark) and not _name_conditions(spellings):
+            if (is_replicate(name) or is_counted or of_rows or is_remark) and not _name_conditions(spellings):
                 continue
-            if len(np.unique(subjects * len(spellings) + kinds)) > count:
+            if _count(subjects * len(spellings) + kinds) > count:
                 raise _mixed(file, name, values)
 
-    def _open(self, columns: Columns) -> Columns:
-        return {name: values for name, values in columns.items() if column_key(name) not in self.allowed}
+    def _open(self, columns: Columns) -> list[str]:
+        return [name for name in columns if column_key(name) not in self.allowed]
 
 
 def _is_designed(header: str, values: Sequence[str]) -> bool:
@@ -115,8 +143,8 @@ def differ_only_in_digits(texts: Iterable[str]) -> bool:
     return len({re.sub(r"\d+", "", text.casefold()) for text in texts}) <= 1
 
 
-def _mixed(file: Path | str, column: str, values: Sequence[str]) -> InputError:
-    kinds = list(dict.fromkeys(values))
+def _mixed(file: Path | str, column: str, values: "Sequence[str] | pd.Categorical[str]") -> InputError:
+    kinds = as_coded(values).categories
     return InputError(
         file,
         f"its column {column!r} has several values ({listed(kinds)}), which would be mixed. Load each with its own "

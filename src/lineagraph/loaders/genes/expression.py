@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lineagraph.loaders.genes.dimensions import Selection, describes_samples, is_replicate
+from lineagraph.loaders.genes.dimensions import ColumnsOf, Selection, describes_samples, is_replicate, numbered
 from lineagraph.loaders.genes.expression_headers import CELL, GENE, LEVEL, level_columns, read_headed
 from lineagraph.loaders.genes.sample_labels import (
     UNITS,
@@ -71,7 +71,7 @@ def read_expression(
         raise InputError(path, f"is not {_EXPECTED}. Terminal names such as ADAL need `load lineage` first.")
     if not found.genes:
         raise InputError(path, "has no column of numbers. Give one for each gene.")
-    if found.unit is None and np.isin(found.levels[~np.isnan(found.levels)], (0, 1)).all():
+    if found.unit is None and ((found.levels == 0) | (found.levels == 1) | np.isnan(found.levels)).all():
         found.unit = "binary"
     return found
 
@@ -93,11 +93,11 @@ def _drop_what_is_no_gene(path: Path, found: ExpressionFile) -> None:
 def _table(path: Path, is_cell: IsCell, cell_column: str | None, selection: Selection) -> ExpressionFile:
     is_sample = cache(partial(names_a_cell, is_cell=is_cell))
     table = read_headed(path, is_sample, _EXPECTED)
-    chosen_by = {key: table.text(key) for key in selection.allowed if key in table.keys}
+    chosen_by = {key: table.coded(key) for key in selection.allowed if key in table.keys}
     if selection.allowed:
         table.keep(selection.rows(path, chosen_by, len(table)))
     named = [table.require(column_key(cell_column))] if cell_column else [key for key in CELL if key in table.keys]
-    column = max(named, key=lambda key: _share(table.text(key), is_sample), default=None)
+    column = max(named, key=lambda key: _share(table.coded(key).categories, is_sample), default=None)
     if column and table.find(*GENE):
         return _long(table, column, selection)
     if column or _share(table.text(0), is_sample) > _share(table.header[1:], is_sample):
@@ -107,13 +107,6 @@ def _table(path: Path, is_cell: IsCell, cell_column: str | None, selection: Sele
 
 def _share(labels: Iterable[str], is_cell: IsCell) -> float:
     return float(np.mean([is_cell(label) for label in set(labels)]))
-
-
-def _numbered(names: Sequence[str]) -> tuple[Indices, list[str]]:
-    """Each name's position among the distinct ones, whatever its letter case, and their first spellings."""
-    spelling_of, spellings = pd.factorize(np.array(names, dtype=object))
-    name_of, _ = pd.factorize(np.array([spelling.casefold() for spelling in spellings], dtype=object))
-    return name_of[spelling_of], spellings[np.unique(name_of, return_index=True)[1]].tolist()
 
 
 def _levels(table: Table, columns: Sequence[int]) -> tuple[Floats, list[Finding]]:
@@ -129,22 +122,18 @@ def _levels(table: Table, columns: Sequence[int]) -> tuple[Floats, list[Finding]
     ]
 
 
-def _texts(table: Table, columns: Iterable[int]) -> dict[str, list[str]]:
-    return {table.header[column]: table.text(column) for column in columns}
-
-
 def _long(table: Table, cell_column: str, selection: Selection) -> ExpressionFile:
     """A pair without a row counts as 0, and one with several rows as their mean."""
     drop_summary_rows(table, [table.keys.index(key) for key in (cell_column, table.require(*GENE))])
     value_columns, unit = level_columns(table)
-    label_of, labels = _numbered(table.filled(cell_column, "cell"))
-    gene_of, genes = _numbered(table.filled(table.require(*GENE), "gene"))
+    label_of, labels = numbered(table.filled_coded(cell_column, "cell"))
+    gene_of, genes = numbered(table.filled_coded(table.require(*GENE), "gene"))
     _check_size(table.file, len(labels), len(genes))
     if table.find("unit"):
-        unit, *others = dict.fromkeys(units := table.text("unit"))
+        unit, *others = (units := table.coded("unit")).categories
         if others:
-            raise table.error("has a second unit. Put each unit in a file of its own.", units.index(others[0]))
-    further = _texts(
+            raise table.error("has a second unit. Put each unit in a file of its own.", int(np.argmax(units.codes > 0)))
+    further = ColumnsOf(
         table,
         (
             column
@@ -153,14 +142,27 @@ def _long(table: Table, cell_column: str, selection: Selection) -> ExpressionFil
         ),
     )
     selection.check_conditions(table.file, further)
-    pair_of = _numbered([bare_label(label)[0] for label in labels])[0][label_of] * len(genes) + gene_of
-    selection.check_repeats(table.file, further, pair_of)
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(gene_of), prepend=-1))
+    lines: list[int | None] = [table.lines[row] for row in firsts.tolist()]
+    sample_of = numbered([bare_label(label)[0] for label in labels])[0]
+    selection.check_repeats(table.file, further, sample_of[label_of] * len(genes) + gene_of)
+    pair_of = label_of * len(genes) + gene_of
+    del label_of, gene_of  # each takes 100 MB for a whole embryo
     values, findings = _levels(table, value_columns)
-    means = pd.DataFrame(values.T).mean(axis="columns").groupby([label_of, gene_of]).mean()
-    levels = np.zeros((len(labels), len(genes)))
-    levels[means.index.get_level_values(0), means.index.get_level_values(1)] = means
-    lines: list[int | None] = [table.lines[row] for row in np.unique(gene_of, return_index=True)[1]]
+    levels = _means(values, pair_of, len(labels) * len(genes)).reshape(len(labels), len(genes))
     return ExpressionFile(labels, genes, levels, lines, unit or None, findings)
+
+
+def _means(values: Floats, pair_of: Indices, pairs: int) -> Floats:
+    """`values` is replicates by rows. A pair without a row has 0, and one with only blanks has NaN."""
+    of_rows = values[0] if len(values) == 1 else pd.DataFrame(values.T).mean(axis="columns").to_numpy()
+    levels, is_listed = np.zeros(pairs), np.zeros(pairs, dtype=bool)
+    levels[pair_of], is_listed[pair_of] = of_rows, True
+    if np.count_nonzero(is_listed) < len(pair_of):
+        repeats = np.bincount(pair_of)[pair_of] > 1
+        means = pd.Series(of_rows[repeats]).groupby(pair_of[repeats]).mean()
+        levels[means.index] = means
+    return levels
 
 
 def _is_measure(key: str) -> bool:
@@ -179,9 +181,9 @@ def _cells_by_genes(table: Table, cell_column: int, selection: Selection) -> Exp
         raise table.error(
             f"has the column {table.header[columns[0]]!r}, but none that names its genes. Name that one `gene`."
         )
-    labels, further = table.filled(cell_column, "cell"), _texts(table, others)
+    labels, further = table.filled(cell_column, "cell"), ColumnsOf(table, others)
     selection.check_conditions(table.file, further)
-    selection.check_repeats(table.file, further, _numbered([bare_label(label)[0] for label in labels])[0])
+    selection.check_repeats(table.file, further, numbered([bare_label(label)[0] for label in labels])[0])
     levels, findings = _levels(table, columns)
     findings += [Finding(str(table.file), "not a gene", name, "is passed over.", table.header_line) for name in further]
     headers = [table.header[column] for column in columns]
@@ -196,7 +198,7 @@ def _genes_by_cells(table: Table, is_sample: IsCell, selection: Selection) -> Ex
     genes = table.filled(gene_column, "gene")
     columns = [column for column, name in enumerate(table.header) if name and column != gene_column]
     of_cells = [column for column in columns if is_sample(table.header[column])]
-    gene_of, distinct = _numbered(genes)
+    gene_of, distinct = numbered(genes)
 
     def is_other_sample(column: int) -> bool:
         is_about_rows = len(distinct) < len(genes) and describes_samples(table.header[column])
@@ -204,7 +206,7 @@ def _genes_by_cells(table: Table, is_sample: IsCell, selection: Selection) -> Ex
         return is_numeric and not is_about_rows and table.keys[column] not in (*GENE, *selection.allowed)
 
     of_samples = [column for column in columns if column in of_cells or is_other_sample(column)]
-    further = _texts(table, sorted(set(columns) - set(of_samples)))
+    further = ColumnsOf(table, sorted(set(columns) - set(of_samples)))
     # A few names repeat in any large table, as where two genes became one date.
     is_stacked = 2 * len(distinct) <= len(genes)
     selection.check_repeats(
@@ -231,7 +233,7 @@ def _column_of_names(table: Table, is_sample: IsCell) -> int:
 
 
 def _with_replicates_averaged(found: ExpressionFile) -> ExpressionFile:
-    gene_of, found.genes = _numbered(found.genes)
+    gene_of, found.genes = numbered(found.genes)
     found.gene_lines = [found.gene_lines[first] for first in np.unique(gene_of, return_index=True)[1]]
     found.levels = pd.DataFrame(found.levels.T).groupby(gene_of).mean().to_numpy().T
     return found
@@ -251,7 +253,7 @@ def _anndata(path: Path, is_cell: IsCell, cell_column: str | None, selection: Se
     selection.check_conditions(path, columns)
     is_bare_cell = cache(lambda label: is_cell(bare_label(label)[0]))
     chosen = cell_column or max(columns, key=lambda name: sum(map(is_bare_cell, set(columns[name]))))
-    label_of, labels = _numbered(columns[chosen])
+    label_of, labels = numbered(columns[chosen])
     # The observations' own names are left out: the message needs a column to choose by.
     selection.check_observations(path, {name: columns[name] for name in data.obs}, label_of)
     _check_size(path, len(labels), data.n_vars)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from lineagraph.loaders.genes.dimensions import differ_only_in_digits
 from lineagraph.loaders.genes.sample_labels import UNITS, IsCell, bare_label, stated_unit
+from lineagraph.loaders.tables.columns import read_large_table
 from lineagraph.loaders.tables.labels import adopt_missing, named_column, refuse_row_of_units
-from lineagraph.loaders.tables.reader import Table, column_key, read_table
+from lineagraph.loaders.tables.reader import Table, column_key
 from lineagraph.loaders.tables.rows import read_rows
 from lineagraph.model.errors import InputError
 from lineagraph.model.gene_names import looks_like_worm_gene, without_strain
@@ -38,12 +39,13 @@ def read_headed(path: Path, is_sample: IsCell, expected: str) -> Table:
         return not row[0] and sum(map(bool, row)) >= (1 if len(row) == 2 else 2)
 
     try:
-        table = read_table(path, names_columns, expected, ragged=True)
+        table = read_large_table(path, names_columns, expected)
     except InputError as error:
         if expected not in str(error):
             raise
-        table = read_table(path, has_blank_corner, expected, ragged=True)
-    if table.header[0] and all(len(row) == len(table.header) + 1 and row[-1].strip() for row in table.rows):
+        table = read_large_table(path, has_blank_corner, expected)
+    width = len(table.header)
+    if table.header[0] and (table.widths() == width + 1).all() and "" not in table.coded(width).categories:
         # R writes no header for its row names.
         table.header, table.keys = ["", *table.header], ["", *table.keys]
     else:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
+import numpy as np
+
 from lineagraph.loaders.tables import numbers
 from lineagraph.loaders.tables.reader import Table, column_key
 from lineagraph.loaders.tables.rows import Recognizer
@@ -65,6 +67,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(_UNITS.get(word, word) for word in singular)
 
 
+@lru_cache(maxsize=4096)
 def split_unit(header: str) -> tuple[str, str | None]:
     """A header's key without its unit or its remark in brackets, and that unit or remark.
 
@@ -81,8 +84,12 @@ def split_unit(header: str) -> tuple[str, str | None]:
 
 def same_words(text: str, known: Iterable[str]) -> str | None:
     """The one of `known` that differs from `text` only in case, spacing, plurals or the spelling of a unit."""
-    joined = "".join(_words(text))
-    return next((name for name in known if joined in ("".join(_words(name)), name.replace("_", ""))), None)
+    return _by_words(tuple(known)).get("".join(_words(text)))
+
+
+@lru_cache(maxsize=256)
+def _by_words(known: tuple[str, ...]) -> dict[str, str]:
+    return {joined: name for name in reversed(known) for joined in ("".join(_words(name)), name.replace("_", ""))}
 
 
 def near_miss(text: str, known: Iterable[str]) -> str | None:
@@ -186,8 +193,8 @@ def has_headers(*required: Collection[str]) -> Recognizer:
 
 def drop_summary_rows(table: Table, keys: Collection[int]) -> None:
     """Drop each row that is labeled as a summary, and leaves one of the columns that identify a record blank."""
-    blank = {row for key in keys for row, text in enumerate(table.text(key)) if not text}
-    if summaries := {row for row in blank if any(map(is_summary, table.rows[row]))}:
-        table.keep([row not in summaries for row in range(len(table))])
+    blank = {row for key in keys for row in np.flatnonzero(table.coded(key) == "").tolist()}
+    if summaries := [row for row in blank if any(map(is_summary, table.rows[row]))]:
+        table.keep(~np.isin(np.arange(len(table)), summaries))
     if not table.rows:
         raise table.error("has only summaries below its header. Give the rows that they sum up.")

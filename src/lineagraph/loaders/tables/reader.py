@@ -10,8 +10,10 @@ from functools import cached_property
 from itertools import compress
 from operator import itemgetter
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from lineagraph.loaders.tables import numbers
@@ -21,6 +23,7 @@ from lineagraph.model.errors import InputError
 from lineagraph.model.wording import listed, log
 
 Column = str | int
+AnyTable = TypeVar("AnyTable", bound="Table")
 
 
 def column_key(name: str) -> str:
@@ -37,6 +40,13 @@ def has_columns(*required: str | Sequence[str]) -> Recognizer:
         return all(keys & group for group in groups)
 
     return recognize
+
+
+def as_coded(texts: "Sequence[str] | pd.Categorical[str]") -> "pd.Categorical[str]":
+    if isinstance(texts, pd.Categorical):
+        return texts
+    codes, distinct = pd.factorize(np.array(texts, dtype=object))
+    return pd.Categorical.from_codes(codes, pd.Index(distinct))
 
 
 class Table:
@@ -71,9 +81,8 @@ class Table:
         """Raise an InputError at a row with fewer or more fields than the first."""
         first = self._first
         width = max(position for position, field in enumerate(first) if field.strip()) + 1
-        if set(map(len, self.rows)) <= {len(first)}:
-            return
-        for index, row in enumerate(self.rows):
+        for index in np.flatnonzero(self.widths() != len(first)).tolist():
+            row = self.rows[index]
             # A workbook does not store the empty cells at the end of a row.
             if len(row) < width and self._separator is not None:
                 problem = f"has {len(row)} fields where {width} are expected. Is the file cut short?"
@@ -81,6 +90,10 @@ class Table:
             if len(row) > len(first) and any(map(str.strip, row[len(first) :])):
                 problem = f"has {len(row)} fields where {width} are expected. Quote values that hold a separator."
                 raise self.error(problem, index)
+
+    def widths(self) -> NDArray[np.int32]:
+        """Each row's number of fields."""
+        return np.fromiter(map(len, self.rows), np.int32, len(self))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -115,6 +128,10 @@ class Table:
         except IndexError:
             return [row[position].strip() if position < len(row) else "" for row in self.rows]
 
+    def coded(self, column: Column) -> "pd.Categorical[str]":
+        """As `text`, with each distinct value once, in the order in which they come."""
+        return as_coded(self.text(column))
+
     def optional(self, *names: str) -> list[str]:
         """The first of `names` that is a column, or else a blank for each row."""
         return self.text(name) if (name := self.find(*names)) else [""] * len(self)
@@ -122,8 +139,16 @@ class Table:
     def filled(self, column: Column, what: str) -> list[str]:
         """As `text`, for a column in which every row must name a `what`."""
         if "" in (names := self.text(column)):
-            raise self.error(f"names no {what}. Fill it in, or remove the row.", names.index(""))
+            raise self._unnamed(what, names.index(""))
         return names
+
+    def filled_coded(self, column: Column, what: str) -> "pd.Categorical[str]":
+        if "" in (names := self.coded(column)).categories:
+            raise self._unnamed(what, int(np.argmax(names == "")))
+        return names
+
+    def _unnamed(self, what: str, row: int) -> InputError:
+        return self.error(f"names no {what}. Fill it in, or remove the row.", row)
 
     def numbers(self, column: Column, *, missing_ok: bool = False) -> NDArray[np.float64]:
         """A column as finite numbers. With `missing_ok`, a blank or NA is NaN."""
@@ -137,9 +162,9 @@ class Table:
         return values.astype(np.int64)
 
     def parse_numbers(
-        self, texts: list[str], title: str, *, missing_ok: bool = False, row: int | None = None
+        self, texts: list[str], title: str, *, missing_ok: bool = False, row: int | list[int] | None = None
     ) -> NDArray[np.float64]:
-        """`texts` are a column's values, or with `row`, some values from that row."""
+        """`texts` are a column's values, or with `row`, some values from that row or from each of those."""
         if self._separator != ";":
             try:
                 values = np.array(texts, dtype=np.float64)
@@ -153,7 +178,8 @@ class Table:
         known: dict[str, float] = {}
         for index, text in enumerate(texts):
             if text not in known:
-                known[text] = self._number(text, title, missing_ok, index if row is None else row)
+                place = index if row is None else row[index] if isinstance(row, list) else row
+                known[text] = self._number(text, title, missing_ok, place)
         return np.array([known[text] for text in texts], dtype=np.float64)
 
     def _number(self, text: str, title: str, missing_ok: bool, row: int) -> float:
@@ -212,14 +238,13 @@ def read_table(
     rows = read_rows(path, starts, comments, tabbed=tabbed)
     if rows is None:
         raise InputError(path, f"is not {expected}.", 1)
-    table = Table(path, rows, headed=headed, ragged=ragged)
+    return require_rows(Table(path, rows, headed=headed, ragged=ragged), rows.other_sheets)
+
+
+def require_rows(table: AnyTable, other_sheets: Sequence[str] = ()) -> AnyTable:
+    """Refuse an empty table, and warn of what another may have lost."""
     if not table.rows:
         raise table.error("has a header but no rows. Is the file cut short?")
-    _warn_of_losses(table, rows)
-    return table
-
-
-def _warn_of_losses(table: Table, rows: Rows) -> None:
     if lines := list(table.commented_rows):
         log.warning(
             "%s, line %d: rows that start with # are left out as comments (%d in all).",
@@ -227,8 +252,9 @@ def _warn_of_losses(table: Table, rows: Rows) -> None:
             lines[0],
             len(lines),
         )
-    if rows.other_sheets:
-        names = listed(rows.other_sheets)
+    if other_sheets:
+        names = listed(other_sheets)
         log.warning("%s: only the first table is read. Save these worksheets as files too: %s", table.file, names)
-    if rows.ends_mid_line and any(numbers.is_number(row[-1]) for row in table.rows[-2:]):
-        log.warning("%s, line %d: has no line end. Check that the file is not cut short.", table.file, rows.lines[-1])
+    if table.ends_mid_line and any(numbers.is_number(row[-1]) for row in table.rows[-2:]):
+        log.warning("%s, line %d: has no line end. Check that the file is not cut short.", table.file, table.lines[-1])
+    return table

@@ -26,7 +26,7 @@ NumberedRows = Iterable[tuple[int, list[str]]]
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _LINES_ABOVE_HEADER = 100
-_CODE_FENCE = "```"  # ends a table that was copied from Markdown
+CODE_FENCE = "```"  # ends a table that was copied from Markdown
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 _RECORD = re.compile(r"(?<![^\r\n])[^#!/\s][^\r\n]*")
 _STRAY_QUOTE = re.compile(r'(?<![^\t\r\n])(?! *"(?:[^"\t\r\n]|"")*" *(?![^\t\r\n])) *"[^\t\r\n]*')
@@ -75,8 +75,7 @@ def split_rows(
             text = _STRAY_QUOTE.sub(lambda field: '"' + field[0].replace('"', '""') + '"', text)
     lines = io.StringIO(text, newline="").readlines()
     if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
-        problem = f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters. Is it a table?"
-        raise InputError(file, problem, lines.index(longest) + 1)
+        raise line_too_long(file, lines.index(longest) + 1)
     best: tuple[int, int, str] | None = None
     searched = 0
     for index, line in enumerate(lines):
@@ -95,6 +94,16 @@ def split_rows(
     rows = _gather(_split(lines[index:], separator, index + 1, file), separator, comments, file)
     rows.ends_mid_line = rows.lines[-1:] == [len(lines)] and not text.endswith(("\n", "\r"))
     return rows
+
+
+def line_too_long(file: Path | str, line: int) -> InputError:
+    return InputError(file, f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters. Is it a table?", line)
+
+
+def rows_below(header: Rows, text: str, first: int, comments: tuple[str, ...], file: Path | str) -> Rows:
+    """The `header`, and the rows of a later part of its text, which begins at the line `first`."""
+    rows = _split(io.StringIO(text, newline="").readlines(), str(header.separator), first, file)
+    return _gather(chain(zip(header.lines, header.fields, strict=True), rows), header.separator, comments, file)
 
 
 def _has_tabs(text: str) -> bool:
@@ -149,7 +158,7 @@ def _gather(rows: NumberedRows, separator: str | None, comments: tuple[str, ...]
         first = fields[0].lstrip() if fields else ""
         if first.startswith(comments) and gathered.lines and first.rstrip() not in _SPREADSHEET_ERRORS:
             gathered.comments[number] = fields
-        elif (first and fields != [_CODE_FENCE]) or any(map(str.strip, fields[1:])):
+        elif (first and fields != [CODE_FENCE]) or any(map(str.strip, fields[1:])):
             gathered.lines.append(number)
             gathered.fields.append(fields)
             total += len(fields)

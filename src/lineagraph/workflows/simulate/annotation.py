@@ -9,7 +9,7 @@ import pandas as pd
 from lineagraph.analytics.simulation.annotation import Genome, parts_list, planted_inductions
 from lineagraph.graphdb.store import Store
 from lineagraph.loaders.genes.panel import read_panel
-from lineagraph.loaders.tables.reader import has_columns, read_table
+from lineagraph.loaders.tables.reader import Table, has_columns, read_table
 from lineagraph.model.annotation import LOAD_COLUMNS
 from lineagraph.model.jobs.options import Option, Replace
 from lineagraph.model.names import lineage_order, path_of
@@ -24,6 +24,30 @@ PLANTED_NAME = "planted_inductions.csv"
 _LAST_SEQUENCED_GENERATION = 7
 
 
+def _embryos(sheet: Path) -> Table:
+    return read_table(sheet, has_columns("file", "perturbed_gene", "planted"), "the sheet of a simulated screen")
+
+
+def screen_paths(sheet: Path) -> list[str]:
+    """Those of the cells of a screen's first embryo."""
+    first = read_table(sheet.parent / _embryos(sheet).text("file")[0], has_columns("cell"), "a simulated embryo")
+    return sorted({path for path in map(path_of, set(first.text("cell"))) if path is not None}, key=lineage_order)
+
+
+def _genome(sheet: Path) -> Genome:
+    return Genome(read_panel(), list(dict.fromkeys(filter(None, _embryos(sheet).text("perturbed_gene")))))
+
+
+def simulated_id(number: int) -> str:
+    return f"SIMG{number:05d}"
+
+
+def simulated_ids(sheet: Path) -> dict[str, str]:
+    """For the name of each gene of a screen's annotation."""
+    genome = _genome(sheet)
+    return {name: simulated_id(number) for number, name in enumerate([*genome.genes, *genome.core], 1)}
+
+
 def simulate_annotation(sheet: Path | str, *, seed: int = 0) -> Path:
     """Write made-up annotation that fits the screen of `simulate`, and return its folder, which is beside the sheet.
 
@@ -32,12 +56,8 @@ def simulate_annotation(sheet: Path | str, *, seed: int = 0) -> Path:
     ones. planted_inductions.csv holds the truth.
     """
     sheet, rng = Path(sheet), np.random.default_rng(seed)
-    embryos = read_table(sheet, has_columns("file", "perturbed_gene", "planted"), "the sheet of a simulated screen")
-    first = read_table(sheet.parent / embryos.text("file")[0], has_columns("cell"), "a simulated embryo")
-    paths = sorted({path for path in map(path_of, set(first.text("cell"))) if path is not None}, key=lineage_order)
-    panel = read_panel()
-    genome = Genome(panel, list(dict.fromkeys(filter(None, embryos.text("perturbed_gene")))))
-    genes = [(f"SIMG{number:05d}", name) for number, name in enumerate([*genome.genes, *genome.core], 1)]
+    paths, panel, genome = screen_paths(sheet), read_panel(), _genome(sheet)
+    genes = [(id, name) for name, id in simulated_ids(sheet).items()]
     sets = [
         "\t".join([panel[name]["id"][0], f"{name} (simulated)", *own]) + "\n" for name, own in genome.members.items()
     ]

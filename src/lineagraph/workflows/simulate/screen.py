@@ -11,9 +11,10 @@ from lineagraph.model.jobs.options import Option, Seed
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.output_files import writing
 from lineagraph.workflows.progress import track
-from lineagraph.workflows.simulate.annotation import simulate_annotation
+from lineagraph.workflows.simulate.annotation import screen_paths, simulate_annotation
 from lineagraph.workflows.simulate.ontologies import simulate_ontologies
 from lineagraph.workflows.simulate.peaks import simulate_peaks
+from lineagraph.workflows.simulate.transcriptome import cells_of_lineage, simulate_transcriptome
 
 SHEET_NAME = "simulated.csv"
 FATES_NAME = "simulated_fates.csv"
@@ -30,19 +31,27 @@ def simulate(
     reporter: Annotated[str | None, Option("One for all embryos, such as gut-1. Default: 12 in turn.", "GENE")] = None,
     annotation: Annotated[bool, Option("Add a folder of lineage, genes, pathways and expression.")] = False,
     peaks: Annotated[bool, Option("Add histone peaks with a known tree, their sheet peaks.csv, and genes.")] = False,
+    transcriptome: Annotated[bool, Option("Add every cell's expression, as a long table with pooled labels.")] = False,
+    genes: Annotated[int, Option("Genes in the transcriptome.", least=200, most=30_000)] = 20_000,
+    lineage: Annotated[
+        Path | str | None, Option("Its cells, as a file for `load lineage`. Default: those of the screen.", "FILE")
+    ] = None,
     seed: Seed = 0,
 ) -> Path:
     """Write a simulated screen as input files, and give the path of its sample sheet.
 
     The sheet's `batch`, `true_pace` and `planted` columns hold the truth. Beside it, `simulated_fates.csv` is a table
-    for `load fates`.
+    for `load fates`. The folder `transcriptome` has made-up levels of the panel's genes and others, 30% of them above 0,
+    their genes and ligands, and in `planted.csv` the signals that they hold.
     """
     controls = (30 if embryos >= 30 else (embryos + 1) // 2) if controls is None else controls
     if controls > embryos:
         raise UsageError("Give no more controls than embryos.")
     if reporter is not None and reporter not in screen.REPORTERS:
         raise UsageError(f"There is no simulated reporter {reporter!r}. Give one of {', '.join(screen.REPORTERS)}.")
-    folder = Path(folder)
+    if lineage is not None and not transcriptome:
+        raise UsageError("--lineage gives the cells of the transcriptome. Add --transcriptome, or leave it out.")
+    folder, tree = Path(folder), None if lineage is None else cells_of_lineage(Path(lineage))
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} is not an empty folder. Name a new one.")
     plans = screen.plan_screen(embryos, controls, reporter)
@@ -74,4 +83,6 @@ def simulate(
         simulate_ontologies(folder)
     if peaks:
         simulate_peaks(folder, seed=seed)
+    if transcriptome:
+        simulate_transcriptome(folder / SHEET_NAME, tree or screen_paths(folder / SHEET_NAME), genes=genes, seed=seed)
     return folder / SHEET_NAME
