@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal, get_args
 
 from lineagraph.graphdb import schema
 from lineagraph.graphdb.engines.interface import Statements
+from lineagraph.graphdb.pairs import Pairs
 from lineagraph.model.wording import counted
 
 Verb = Literal["added", "changed", "renamed", "merged", "moved", "withdrawn", "denied", "restored"]
@@ -70,7 +71,7 @@ class Effects(Tally):
     def altered(self, *, edges: bool) -> set[Any]:
         """The nodes that were there before and are not as they were. With `edges`, also those whose edges are not."""
         lists = (keys for verb, name, keys in self._keys if verb != "added" and (edges or name in schema.labels()))
-        return {key for keys in lists for each in keys for key in ends(each)}
+        return set().union(*(keys.ends() if isinstance(keys, Pairs) else chain(*map(ends, keys)) for keys in lists))
 
     def find_touched(self, statements: Statements) -> set[Any]:
         """A note is touched with its subject or that node's edges; a claim with its nodes or an edge between them.
@@ -85,7 +86,8 @@ class Effects(Tally):
             return set()
         nodes, with_edges = self.altered(edges=False), self.altered(edges=True)
         claimed = {(a, b) for kind, _, keys in anchors if kind == "claim" for a in keys for b in keys}
-        joined = set().union(*(claimed.intersection(pairs) for pairs in edges if claimed))
+        near = (pairs[pairs.among(claimed)] if isinstance(pairs, Pairs) else pairs for pairs in edges if claimed)
+        joined = set().union(*map(claimed.intersection, near))
         for kind, id, keys in anchors:
             is_joined = any((a, b) in joined for a in keys for b in keys)
             if is_joined or not (with_edges if kind == "note" else nodes).isdisjoint(keys):

@@ -41,7 +41,7 @@ class Pairs(Collection[tuple[Any, Any]]):
         return bool(self.among([pair]).any())
 
     def __getitem__(self, chosen: Mask) -> "Pairs":
-        return self if chosen.all() else Pairs(self._keys, self._codes[:, chosen], self._symmetric)
+        return Pairs(self._keys, self._codes if chosen.all() else self._codes[:, chosen], self._symmetric)
 
     def ends(self) -> set[Any]:
         is_used = np.zeros(len(self._keys), dtype=bool)
@@ -57,8 +57,8 @@ class Pairs(Collection[tuple[Any, Any]]):
 
     def among(self, others: Collection[tuple[Any, Any]]) -> Mask:
         """Which of these are among the others."""
-        theirs = pd.DataFrame(list(others), columns=["start", "end"], dtype=object)
-        return np.isin(self._numbers(self._codes), self._numbers_of(theirs), kind="sort") if len(theirs) else np.zeros(len(self), bool)
+        theirs = self._numbers_of(pd.DataFrame(list(others), columns=["start", "end"], dtype=object))
+        return np.asarray(pd.Index(self._numbers(self._codes)).isin(theirs))
 
     def places_of(self, edges: pd.DataFrame) -> Indices:
         """Where each edge's pair is among these, or -1."""

@@ -12,6 +12,7 @@ WORMBASE_ID = re.compile(r"WBGene\d{8}", re.IGNORECASE)
 
 _DATABASES = "|".join(rf"{each.kegg}:|{each.taxon}\." for each in KNOWN)
 _AFFIXES = re.compile(rf"^(?:wb:|wormbase:|{_DATABASES})?(?:cele_)?|(?<=g\d{{11}})\.\d+$")
+_MAY_HAVE_AFFIX = re.compile(r"[:_]|\d\d\d\.")  # a far quicker test
 _TRANSCRIPT = re.compile(r"(\w+\.t?\d+)[a-z]?(?:\.\d+)?")
 _WORM_LIKE = re.compile(rf"wbgene\d{{8}}|(?:[a-z]{{2,5}}|21ur)-\d[\w.]*|(?!ens|[nx][mpr]_|\d+\.){_TRANSCRIPT.pattern}")
 _REPORTER_STRAIN = re.compile(r"(.+)_[A-Z]{1,3}\d+")
@@ -57,7 +58,8 @@ class Resolution(NamedTuple):
 
 def name_key(name: str) -> str:
     """A name as it is compared: in any letter case, and without a prefix such as WB: or CELE_, or Ensembl's version."""
-    return _AFFIXES.sub("", name.strip().casefold())
+    key = name.strip().casefold()
+    return _AFFIXES.sub("", key) if _MAY_HAVE_AFFIX.search(key) else key
 
 
 def looks_like_worm_gene(name: str) -> bool:

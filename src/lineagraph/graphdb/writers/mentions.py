@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 import pandas as pd
 
@@ -60,7 +61,7 @@ def in_rows(
     if not genes or not sides:
         return rows, {}
     keys = {key for key, (gene, _) in tx.named.items() if gene in genes}
-    places = rows[sides].isin(keys).any(axis="columns").to_numpy().nonzero()[0]
+    places = np.flatnonzero(np.any([rows[side].isin(keys) for side in sides], axis=0))
     own, found, first = (
         _file_properties(kind),
         defaultdict[tuple[str, str], list[Mention]](list),
@@ -76,7 +77,7 @@ def in_rows(
             start, end, mention = end, start, mention.reversed()
         first.setdefault((start, end), place)
         found[start, end].append(mention)
-    rows = rows.reset_index(drop=True)
+    rows = rows.copy(deep=False)
     changes = defaultdict[str, dict[int, Any]](dict)
     for pair, place in first.items():
         row = dict(zip(("start", "end"), pair, strict=True))
@@ -85,14 +86,28 @@ def in_rows(
         for name, value in row.items():
             changes[name][place] = value
     for name, changed in changes.items():
-        column = rows[name].to_numpy(dtype=object, copy=True)
-        for place, value in changed.items():
-            column[place] = value
-        is_number = rows[name].dtype.kind == "f"
-        rows[name] = pd.Series(column, dtype=rows[name].dtype if is_number or name in ("start", "end") else object)
+        rows[name] = _with_values(rows[name], changed)
     handles = (end for (a, b), those in found.items() for each in those for end in ((a, each.start), (b, each.end)))
     note_handles(tx, handles)
-    return rows.drop(index=list(set(places).difference(first.values()))), dict(found)
+    if len(first) < len(places):
+        is_kept = np.ones(len(rows), dtype=bool)
+        is_kept[np.setdiff1d(places, list(first.values()))] = False
+        rows = rows[is_kept]
+    return rows, dict(found)
+
+
+def _with_values(column: pd.Series, changed: Mapping[int, Any]) -> Any:
+    """A long column keeps its type, and gets no Python object for each row."""
+    places, new = list(changed), list(changed.values())
+    if isinstance(coded := column.array, pd.Categorical):
+        coded = coded.add_categories(sorted(set(new).difference(coded.categories, [None])))
+        coded[places] = new
+        return coded
+    keeps_type = column.dtype.kind == "f" or (column.dtype == bool and None not in new)
+    array = column.to_numpy(dtype=column.dtype if keeps_type else object, copy=True)
+    for place, value in changed.items():
+        array[place] = value
+    return array
 
 
 def note_handles(tx: Transaction, added: Iterable[End], dropped: Iterable[End] = ()) -> None:

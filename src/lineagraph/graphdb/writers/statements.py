@@ -1,7 +1,8 @@
 """The one way in which what a file states gets into the graph, is replaced, and is taken out again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -10,17 +11,23 @@ import pandas as pd
 
 from lineagraph.graphdb import schema
 from lineagraph.graphdb.effects import Verb
+from lineagraph.graphdb.pairs import Pairs
 from lineagraph.graphdb.schema import Kind, key_of
 from lineagraph.graphdb.transaction import Transaction
-from lineagraph.graphdb.writers import bulk, curated, mentions, values
+from lineagraph.graphdb.writers import bulk, curated, edge_edits, mentions, values
 from lineagraph.graphdb.writers.bulk import Edges, Nodes
+from lineagraph.graphdb.writers.edge_edits import constant
 from lineagraph.graphdb.writers.mentions import NAMED, Mention
 from lineagraph.graphdb.writers.values import Values
+from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.wording import listed
 
 Status = Literal["added", "updated", "unchanged"]
+Named = Mapping[tuple[str, str], list[Mention]]
 EARLIER = "(earlier)"  # stands for the source of what has no known one
 _BOOKKEEPING = {"_stated", NAMED, "sources", "source", "fingerprint", "findings", "file"}
+
+_EDGES_AT_ONCE = 50_000
 
 # The nodes of one embryo. Divisions have no index by embryo: they are reached through their mothers.
 OF_EMBRYO = {
@@ -107,34 +114,37 @@ class _Change:
         tally.update(had=own["had"], changed=self.changed, withdrawn=own["withdrawn"], lost=lost)
 
     def updates(self, key: Any, element: Mapping[str, Any], row: Mapping[str, Any] | None) -> Values | None:
-        """The properties to set on an element, which is empty if it is new; None if nothing states it any more."""
+        """The properties to set on a stored element; None if nothing states it any more."""
         kind, sources = self.kind, values.by_source(self.kind, element)
-        had = self.mark in sources or (bool(element) and kind.name in OF_EMBRYO)
+        had = self.mark in sources or kind.name in OF_EMBRYO
         was_stated = had or bool(sources)
-        self.counts.update(had=had, added=not had, withdrawn=row is None)
+        self.counts["had" if had else "added"] += 1
+        self.counts["withdrawn"] += row is None
         if not had and (not kind.is_node or self.source.kind == "genes"):
             self.tx.stated_by_others.update(sources.keys())
-        if kind.shared and element and "_stated" not in element:
+        if kind.shared and "_stated" not in element:
             sources[EARLIER] = {}  # it was there before any file stated it, and so outlasts them
+        own = values.remembered(kind, row or {})
         if row is None:
             sources.pop(self.mark, None)
             if not sources:
                 self.effects["withdrawn"].append(key)
                 if not kind.shared:
                     return None
-        elif (own := values.remembered(kind, row)) != sources.get(self.mark):
+        elif own != sources.get(self.mark):
             sources = {mark: given for mark, given in sources.items() if mark != self.mark} | {self.mark: own}
         updates, displaced = values.restated(kind, element, sources)
         for name, value in (row or {}).items():
-            if not curated.is_remembered(kind, name) and value != element.get(name):
+            if name not in own and value != element.get(name) and not curated.is_remembered(kind, name):
                 updates[name] = value
         for name in displaced:
             self.displaced.append(f"{name} of {kind.name} " + (key if kind.is_node else f"from {key[0]} to {key[1]}"))
         if sources and (not was_stated or not _BOOKKEEPING.issuperset(updates)):
             self.effects["changed" if was_stated else "added"].append(key)
-        self.counts.update(updates.keys() if element else ())
-        overwritten = (name for name in updates if element.get(name) is not None and name not in _BOOKKEEPING)
-        self.changed += had and row is not None and any(overwritten)
+        for name in updates:
+            self.counts[name] += 1
+        if had and row is not None:
+            self.changed += any(element.get(name) is not None and name not in _BOOKKEEPING for name in updates)
         return updates
 
     def nodes(self, stated: Nodes) -> None:
@@ -148,102 +158,136 @@ class _Change:
         if (others := [each for each in rows if each not in stored]) and self.kind.shared:
             found = tx.read(f"{curated.by_keys(label)} RETURN properties(n) AS n", {"keys": others})["n"]
             stored |= {node[key]: node for node in found}
-        kept = [name for name, each in self.kind.properties.items() if each.combine == "kept"]
-        new, changed, gone = [], [], []
-        for each in stored | rows:
-            updates = self.updates(each, stored.get(each, {}), rows.get(each))
+        changed, gone = [], []
+        for each, node in stored.items():
+            updates = self.updates(each, node, rows.get(each))
             if updates is None:
                 gone.append(each)
-                updates = values.edits(self.kind, stored[each])
-            if each not in stored:
-                new.append(dict.fromkeys(kept, each) | updates)
-            elif updates:
+                updates = values.edits(self.kind, node)
+            if updates:
                 changed.append({key: each, **updates})
         bulk.update_nodes(tx, label, changed)
         if gone:
             curated.withdraw_nodes(tx, label, curated.by_keys(label), {"keys": gone})
-        curated.create(tx, Nodes(label, new))
+        new = [each for each in rows if each not in stored]
+        self.counts["added"] += len(new)
+        if new:
+            self.effects["added"] += new
+        curated.create(tx, Nodes(label, [values.new_node(self.kind, self.mark, rows[each]) for each in new]))
 
     def edges(self, stated: Edges) -> None:
         """Of rows with the same ends, the first counts."""
         tx, kind = self.tx, self.kind
         rows = stated.rows if isinstance(stated.rows, pd.DataFrame) else pd.DataFrame(stated.rows or None)
-        rows = rows.reindex(columns=list(dict.fromkeys(["start", "end", *rows])))
+        if "start" not in rows:
+            rows = rows.reindex(columns=["start", "end"])
         rows, named = mentions.in_rows(tx, kind, self.mark, stated, rows)
-        rows = rows.set_axis(self._pairs(rows)).loc[lambda rows: ~rows.index.duplicated()]
-        stored = self._stored_edges(stated, only_own=rows.empty or kind.bulky)
-        is_new = ~rows.index.isin(pairs := self._pairs(stored))
-        known = rows[~is_new].drop(columns=["start", "end"])
-        wanted = dict(zip(known.index, bulk.records(known) or [{}] * len(known), strict=True))
-        changed, gone = [], []
-        for pair, edge in zip(pairs, bulk.records(stored), strict=True):
-            if pair in wanted or self.mark in edge["sources"]:
-                ends, edge = {"start": edge["start"], "end": edge["end"]}, dict.fromkeys(edge["keys"]) | dict(edge)
-                updates = self.updates((edge["start"], edge["end"]), edge, wanted.get(pair))
-                if updates is None:
-                    gone.append(ends)
-                    updates = values.edits(kind, edge)
-                elif named or edge.get(NAMED):
-                    record = self._handles(ends["start"], ends["end"], edge.get(NAMED), named)
-                    updates |= {NAMED: record} if record != edge.get(NAMED) else {}
-                if updates:
-                    changed.append(ends | {"values": updates})
-        # An edge is sought from its end with the fewer edges: a gene has far fewer than a cell or a pathway.
-        near, far, edge_to = ("end", "start", "<-[r:{}]-") if stated.end == "Gene" else ("start", "end", "-[r:{}]->")
-        near_label, far_label = getattr(stated, near), getattr(stated, far)
-        each = (
-            f"MATCH (near:{near_label} {{{key_of(near_label)}: row.{near}}}) WITH row, near "
-            f"MATCH (near){edge_to.format(kind.name)}(far) WHERE far.{key_of(far_label)} = row.{far} "
-            f"AND {'$mark IN [] + r.sources' if kind.bulky else 'r.sources IS NOT NULL'}"
-        )
-        bulk.for_each(tx, kind.name, changed, f"{each} SET r += row.values", {"mark": self.mark})
-        for chunk in bulk.chunks(gone):
-            curated.withdraw_edges(tx, kind.name, f"UNWIND $rows AS row {each}", {"rows": chunk, "mark": self.mark})
+        pairs = Pairs.of(rows, kind.symmetric)
+        rows, pairs = _chosen(rows, is_first := pairs.are_first()), pairs[is_first]
+        is_new, has_handles = np.ones(len(rows), dtype=bool), np.zeros(len(rows), dtype=bool)
+        if named:
+            has_handles = pairs.among(named)
+        for stored in self._stored_edges(stated, only_own=rows.empty or kind.bulky):
+            places = pairs.places_of(stored)
+            is_new[places[places >= 0]] = False
+            is_plain = np.zeros(len(stored), dtype=bool)
+            if kind.bulky:
+                is_plain = stored.pop("is_plain").to_numpy(dtype=bool) & ~np.isin(places, np.flatnonzero(has_handles))
+                self._restate_plain(stated, stored[is_plain], rows, places[is_plain])
+            self._restate(stated, stored[~is_plain], rows, places[~is_plain], named)
         self.counts["added"] += int(is_new.sum())
-        tx.effects.add("added", kind.name, rows.index[is_new])
-        new = self._as_new(rows[is_new])
+        tx.effects.add("added", kind.name, pairs[is_new])
         if named:  # written apart, so that the many others carry no empty column
-            has_handles = new.index.isin([tuple(sorted(pair)) if kind.symmetric else pair for pair in named])
-            special, new = new[has_handles], new[~has_handles]
+            special = self._as_new(rows[is_new & has_handles])
             records = [self._handles(start, end, None, named) for start, end in special[["start", "end"]].to_numpy()]
-            curated.create(
-                tx, Edges(stated.start, kind.name, stated.end, special.assign(_named=np.array(records, object)))
-            )
-        curated.create(tx, Edges(stated.start, kind.name, stated.end, new))
+            curated.create(tx, replace(stated, rows=special.assign(_named=np.array(records, object))))
+        curated.create(tx, replace(stated, rows=self._as_new(_chosen(rows, is_new & ~has_handles))))
 
-    def _handles(
-        self, start: str, end: str, earlier: str | None, named: Mapping[tuple[str, str], list[Mention]]
-    ) -> str | None:
+    def _restate(self, stated: Edges, stored: pd.DataFrame, rows: pd.DataFrame, places: Indices, named: Named) -> None:
+        """`places` has each stored edge's row, or -1."""
+        kept = (places >= 0) | np.array([self.mark in sources for sources in stored["sources"]], dtype=bool)
+        if not kept.any():
+            return
+        wanted = rows.iloc[places[places >= 0]].drop(columns=["start", "end"])
+        given = iter(bulk.records(wanted) or [{}] * len(wanted))
+        changed, gone = [], []
+        for place, row in zip(places[kept].tolist(), bulk.records(stored[kept]), strict=True):
+            pair, edge = (row["start"], row["end"]), dict.fromkeys(row["keys"]) | dict(row)
+            updates = self.updates(pair, edge, next(given) if place >= 0 else None)
+            if updates is None:
+                gone.append(pair)
+                updates = values.edits(self.kind, edge)
+            elif named or edge.get(NAMED):
+                record = self._handles(*pair, edge.get(NAMED), named)
+                updates |= {NAMED: record} if record != edge.get(NAMED) else {}
+            if updates:
+                changed.append((*pair, updates))
+        edge_edits.update(self.tx, stated, self.mark, changed)
+        edge_edits.withdraw(self.tx, stated, self.mark, gone)
+
+    def _restate_plain(self, stated: Edges, stored: pd.DataFrame, rows: pd.DataFrame, places: Indices) -> None:
+        """As `_restate`, by whole columns, for edges that hold nothing but this file's values."""
+        is_gone = places < 0
+        gone, stored = Pairs.of(stored[is_gone]), stored[~is_gone]
+        wanted = rows.iloc[places[~is_gone]].drop(columns=["start", "end"])
+        differs, overwrites = {}, np.zeros(len(stored), dtype=bool)
+        for name in map(str, wanted):
+            old, new = (frame[name].to_numpy(dtype=object, na_value=None) for frame in (stored, wanted))
+            if (own := np.asarray(old != new, dtype=bool)).any():
+                differs[name] = own
+                overwrites |= own & pd.notna(old)
+        is_changed = np.any([np.zeros(len(stored), dtype=bool), *differs.values()], axis=0)
+        self.counts.update({name: int(own.sum()) for name, own in differs.items()}, had=len(places), withdrawn=len(gone))
+        self.changed += int(overwrites.sum())
+        changed, updates = Pairs.of(stored[is_changed]), bulk.records(wanted.loc[is_changed, list(differs)])
+        self.tx.effects.add("changed", self.kind.name, changed)
+        self.tx.effects.add("withdrawn", self.kind.name, gone)
+        edge_edits.update(self.tx, stated, self.mark, [(*pair, own) for pair, own in zip(changed, updates, strict=True)])
+        edge_edits.withdraw(self.tx, stated, self.mark, gone)
+
+    def _handles(self, start: str, end: str, earlier: str | None, named: Named) -> str | None:
         own = named.get((start, end)) or [
             each.reversed() for each in named.get((end, start), ()) if self.kind.symmetric
         ]
         return mentions.recorded(self.kind, earlier, self.mark, own, start == end) if own or earlier else None
 
-    def _stored_edges(self, stated: Edges, only_own: bool) -> pd.DataFrame:
-        start = OF_EMBRYO.get(stated.start, f"MATCH (n:{stated.start})")
-        match = f"{start}-[r:{stated.kind}]->(b:{stated.end})"
-        if stated.among is not None:
-            ends = f"UNWIND $among AS key MATCH (b:{stated.end} {{{key_of(stated.end)}: key}}) WITH b"
-            match = f"{ends} MATCH (b)<-[r:{stated.kind}]-(n:{stated.start})"
+    def _stored_edges(self, stated: Edges, only_own: bool) -> Iterator[pd.DataFrame]:
+        """Those of a bulky kind come in parts, so that any number of them can be compared."""
+        start_key, start = key_of(stated.start), OF_EMBRYO.get(stated.start, f"MATCH (n:{stated.start})")
+        match, parts = f"{start}-[r:{stated.kind}]->(b:{stated.end})", [stated.among]
         names = ["_stated", *(name for name, each in self.kind.properties.items() if each.owner != "result")]
         names += [NAMED] * ("Gene" in (stated.start, stated.end))
-        return self.tx.read(
-            f"{match} WHERE {'$mark IN [] + r.sources' if only_own else 'r.sources IS NOT NULL'} "
-            f"RETURN n.{key_of(stated.start)} AS start, b.{key_of(stated.end)} AS end, "
-            f"[] + r.sources AS sources, {'[]' if self.kind.bulky else 'keys(r)'} AS keys, "
-            + ", ".join(f"r.{name} AS {name}" for name in names),
-            {"mark": self.mark, "embryo": self.source.name, "among": stated.among},
-        )
-
-    def _pairs(self, edges: pd.DataFrame) -> pd.MultiIndex:
-        """What identifies each edge: its ends, which for a symmetric one are put in order."""
-        start, end = (edges[column].to_numpy(dtype=object) for column in ("start", "end"))
-        swap = start > end if self.kind.symmetric else False
-        return pd.MultiIndex.from_arrays([np.where(swap, end, start), np.where(swap, start, end)])
+        about = "keys(r) AS keys"
+        if self.kind.bulky:
+            match = f"{curated.by_keys(stated.start)} WITH n MATCH (n)-[r:{stated.kind}]->(b:{stated.end})"
+            about = f"[] AS keys, [] + r.sources = [$mark] AND coalesce(r._stated, r.{NAMED}) IS NULL AS is_plain"
+            starts = self.tx.read(
+                f"{start} WITH n.{start_key} AS key, COUNT {{ (n)-[:{stated.kind}]->() }} AS edges "
+                "WHERE edges > 0 RETURN key, edges"
+            )
+            parts = [keys.tolist() for _, keys in starts["key"].groupby(starts["edges"].cumsum() // _EDGES_AT_ONCE)]
+        elif stated.among is not None:
+            ends = f"UNWIND $keys AS key MATCH (b:{stated.end} {{{key_of(stated.end)}: key}}) WITH b"
+            match = f"{ends} MATCH (b)<-[r:{stated.kind}]-(n:{stated.start})"
+        for keys in parts:
+            stored = self.tx.read(
+                f"{match} WHERE {'$mark IN [] + r.sources' if only_own else 'r.sources IS NOT NULL'} "
+                f"RETURN n.{start_key} AS start, b.{key_of(stated.end)} AS end, [] + r.sources AS sources, {about}, "
+                + ", ".join(f"r.{name} AS {name}" for name in names),
+                {"mark": self.mark, "embryo": self.source.name, "keys": keys},
+            )
+            if len(stored):
+                yield stored
 
     def _as_new(self, rows: pd.DataFrame) -> pd.DataFrame:
-        marks: dict[str, Any] = {"sources": pd.Series([[self.mark]] * len(rows), rows.index, object)}
-        if values.remembers_any(self.kind) and not self.kind.bulky:
+        new = rows.copy(deep=False)
+        new["sources"] = constant((self.mark,), len(rows))
+        if values.keeps_stated(self.kind):
             given = bulk.records(rows.drop(columns=["start", "end"])) or [{}] * len(rows)
-            marks["_stated"] = [orjson.dumps({self.mark: values.remembered(self.kind, row)}).decode() for row in given]
-        return rows.assign(**marks)
+            new["_stated"] = [values.stated_alone(self.kind, self.mark, row) for row in given]
+        return new
+
+
+def _chosen(rows: pd.DataFrame, wanted: Mask) -> pd.DataFrame:
+    """Without a copy, if all are."""
+    return rows if wanted.all() else rows[wanted]

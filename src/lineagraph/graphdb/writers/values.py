@@ -5,15 +5,39 @@ when what the files say of it changes, so an edit lasts until then, and is even 
 """
 
 from collections.abc import Mapping
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import orjson
 
-from lineagraph.graphdb.schema import Kind
+from lineagraph.graphdb.schema import Kind, declared
 from lineagraph.graphdb.writers.curated import free_name, is_remembered
 
 Values = dict[str, Any]
 BySource = dict[str, Values]
+
+
+class _Rules(NamedTuple):
+    """What a kind's declaration means for its values, worked out once."""
+
+    unremembered: frozenset[str]
+    kept: list[str]
+    defaults: Values
+    combine: dict[str, str]
+    keeps_stated: bool
+
+
+@cache
+def _rules(name: str) -> _Rules:
+    properties = (kind := declared()[name]).properties
+    unremembered = frozenset(name for name in properties if not is_remembered(kind, name))
+    return _Rules(
+        unremembered,
+        [name for name, each in properties.items() if each.combine == "kept"],
+        {name: each.default for name, each in properties.items() if each.default is not None},
+        {name: each.combine for name, each in properties.items()},
+        (kind.is_node or len(unremembered) < len(properties)) and not kind.bulky,
+    )
 
 
 def by_source(kind: Kind, element: Mapping[str, Any]) -> BySource:
@@ -25,23 +49,42 @@ def by_source(kind: Kind, element: Mapping[str, Any]) -> BySource:
 
 
 def remembered(kind: Kind, row: Mapping[str, Any]) -> Values:
-    return {name: value for name, value in row.items() if value is not None and is_remembered(kind, name)}
+    if kind.bulky:
+        return {}
+    unremembered = _rules(kind.name).unremembered
+    return {name: value for name, value in row.items() if value is not None and name not in unremembered}
 
 
 def combined(kind: Kind, sources: BySource, defaults: Values) -> Values:
-    shown = dict(defaults)
-    for values in sorted(sources.values(), key=lambda values: kind.prefers in values):
-        for name, value in values.items():
-            rule = kind.properties[name].combine if name in kind.properties and name in shown else "latest"
-            if rule == "union":
-                value = sorted({*shown[name], *value})
-            shown[name] = max(shown[name], value) if rule == "highest" else value
+    shown, rules = dict(defaults), _rules(kind.name).combine
+    given = sources.values()
+    for values in sorted(given, key=lambda values: kind.prefers in values) if len(given) > 1 else given:
+        merged = {
+            name: sorted({*shown[name], *values[name]}) if rule == "union" else max(shown[name], values[name])
+            for name in values
+            if name in shown and (rule := rules.get(name)) in ("union", "highest")
+        }
+        shown |= values
+        shown |= merged
     return shown
 
 
 def _defaults(kind: Kind, element: Mapping[str, Any]) -> Values:
-    kept = {name: element.get(kind.key) for name, each in kind.properties.items() if each.combine == "kept"}
-    return kept | {name: each.default for name, each in kind.properties.items() if each.default is not None}
+    rules = _rules(kind.name)
+    return dict.fromkeys(rules.kept, element.get(kind.key)) | rules.defaults
+
+
+def stated_alone(kind: Kind, source: str, row: Mapping[str, Any]) -> str:
+    """The `_stated` of an element that just one source states."""
+    return orjson.dumps({source: remembered(kind, row)}).decode()
+
+
+def new_node(kind: Kind, source: str, row: Mapping[str, Any]) -> Values:
+    """All the properties of a node that was not there before."""
+    node = _defaults(kind, row) | {name: value for name, value in row.items() if value is not None}
+    if keeps_stated(kind):
+        node["_stated"] = stated_alone(kind, source, row)
+    return node
 
 
 def edits(kind: Kind, element: Mapping[str, Any]) -> Values:
@@ -57,11 +100,13 @@ def restated(kind: Kind, element: Mapping[str, Any], sources: BySource) -> tuple
     before, after = combined(kind, earlier, defaults), combined(kind, sources, defaults)
     updates: Values = {}
     displaced, derived = [], element.get("_derived") or []
-    given = {name for values in sources.values() for name in values}
+    given, rules = set[str]().union(*sources.values()), _rules(kind.name).combine
     left_over = [name for name in derived if name not in given]
     for name in before | after:
-        old, new, now = before.get(name), after.get(name), element.get(name)
-        rule = kind.properties[name].combine if name in kind.properties else "latest"
+        old, new = before.get(name), after.get(name)
+        if old == new and element and name in given:
+            continue
+        now, rule = element.get(name), rules.get(name, "latest")
         is_edited = now is not None and now != old and name not in derived
         if rule == "kept" and name not in given:
             if is_edited and not sources:
@@ -81,10 +126,10 @@ def restated(kind: Kind, element: Mapping[str, Any], sources: BySource) -> tuple
     updates["_derived"] = left_over or None
     if not kind.is_node:
         updates["sources"] = sorted(sources)
-    if (kind.is_node or remembers_any(kind)) and not kind.bulky and (sources != earlier or not element):
+    if keeps_stated(kind) and (sources != earlier or not element):
         updates["_stated"] = orjson.dumps(sources).decode()
     return {name: value for name, value in updates.items() if value != element.get(name)}, displaced
 
 
-def remembers_any(kind: Kind) -> bool:
-    return any(is_remembered(kind, name) for name in kind.properties)
+def keeps_stated(kind: Kind) -> bool:
+    return _rules(kind.name).keeps_stated

@@ -13,12 +13,14 @@ from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers.bulk import Edges, Nodes
 from lineagraph.graphdb.writers.canonical import ensure_canonical_cells
+from lineagraph.graphdb.writers.edge_edits import constant
 from lineagraph.graphdb.writers.statements import Source, state
 from lineagraph.loaders.genes.expression import ExpressionFile, read_expression
 from lineagraph.loaders.genes.sample_labels import UNITS
 from lineagraph.loaders.tables import files
 from lineagraph.model import annotation
 from lineagraph.model.annotation import LOAD_COLUMNS, NO_UNIT
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.cell_labels import LabelReader
 from lineagraph.model.errors import InputError, UsageError
 from lineagraph.model.findings import Finding
@@ -32,9 +34,14 @@ from lineagraph.workflows.load.gene_files import first_lines, link_genes
 
 @dataclass(frozen=True)
 class _CellLevels:
-    """`levels` has a row a cell and a column a gene name. `cells` has each cell's path, label and pooled."""
+    """`levels` has a column for each of the `genes`, and one row for all the cells that have the same labels.
 
-    levels: pd.DataFrame
+    `cells` has each cell's path, label, pooled and row. `lines` has each gene name's first line.
+    """
+
+    levels: Floats
+    genes: list[str]
+    lines: dict[str, int | None]
     cells: pd.DataFrame
     findings: list[Finding]
 
@@ -77,7 +84,8 @@ def load_expression(
         if unit and found.unit in UNITS.values() and UNITS.get(unit.casefold(), found.unit) != found.unit:
             raise InputError(path, f"says that its values are {found.unit}, not {unit}. Leave out --unit.")
         by_cell = _spread_over_cells(path, found, reader)
-        return lambda tx: _write(tx, path, source, found, by_cell, unit or found.unit or NO_UNIT, min_level)
+        stated = unit or found.unit or NO_UNIT
+        return lambda tx: _write(tx, path, source, by_cell, stated, min_level)
 
     return load_files(
         store,
@@ -105,7 +113,7 @@ def _label_reader(terminal_cells: pd.DataFrame) -> LabelReader:
 
 def _spread_over_cells(path: Path, found: ExpressionFile, reader: LabelReader) -> _CellLevels:
     """A cell takes the mean of the narrowest labels that cover it, so its own value beats a pool's."""
-    covers, findings = [], []
+    covers, findings = [], list(found.findings)
     for row, label in enumerate(found.labels):
         expansion = reader.expand(label)
         covers += [(cell, row, label, len(expansion.paths)) for cell in expansion.paths]
@@ -118,45 +126,72 @@ def _spread_over_cells(path: Path, found: ExpressionFile, reader: LabelReader) -
     cover = cover[cover["size"] == cover.groupby("path")["size"].transform("min")]
     if len(cover) * len(found.genes) > annotation.EXPRESSION_VALUES:
         raise InputError(path, f"expands to more than the limit of {annotation.EXPRESSION_VALUES:,} values. Split it.")
-    cells = cover.groupby("path").agg(label=("label", "first"), size=("size", "first"))
+    cells = cover.groupby("path").agg(label=("label", "first"), size=("size", "first"), rows=("row", tuple))
     cells = cells.loc[sorted(cells.index, key=lineage_order)].assign(pooled=lambda cells: cells["size"] > 1)
-    levels = pd.DataFrame(found.levels[cover["row"]]).groupby(cover["path"].to_numpy()).mean().loc[cells.index]
-    return _CellLevels(levels.set_axis(found.genes, axis="columns"), cells, findings)
+    cells["row"], mixes = pd.factorize(cells.pop("rows").to_numpy())
+    levels = found.levels[[rows[0] for rows in mixes]]
+    for own, rows in zip(levels, mixes, strict=True):
+        if len(rows) > 1:
+            own[:] = pd.DataFrame(found.levels[list(rows)]).mean()
+    lines = first_lines(zip(found.genes, found.gene_lines, strict=True))
+    return _CellLevels(levels, found.genes, lines, cells, findings)
+
+
+def _by_gene(levels: Floats, gene_of: Indices) -> tuple[Floats, Mask]:
+    """The levels of each gene, with NaN for 0, and where all its names have a blank.
+
+    Where several names are one gene, its level is the highest that is not 0, as when genes are merged later.
+    """
+    firsts = np.unique(gene_of, return_index=True)[1]
+    is_blank = np.isnan(highest := levels[:, firsts])
+    highest[highest == 0] = np.nan
+    for column in np.setdiff1d(np.arange(len(gene_of)), firsts):
+        own, gene = levels[:, column], gene_of[column]
+        highest[:, gene] = np.fmax(highest[:, gene], np.where(own == 0, np.nan, own))
+        is_blank[:, gene] &= np.isnan(own)
+    return highest, is_blank
+
+
+def _edges(
+    path: Path, by_cell: _CellLevels, keys: list[str], min_level: float | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of ASSAYED and of EXPRESSES. A cell's edges follow one another, as they are read together."""
+    gene_of, genes = pd.factorize(np.array(keys, dtype=object), sort=True)
+    (levels, is_blank), cells = _by_gene(by_cell.levels, gene_of), by_cell.cells
+    rows, names = cells["row"].to_numpy(), pd.Index(list(map(name_of, cells.index)))
+    stored = [np.flatnonzero(own >= (-np.inf if min_level is None else min_level)).astype(np.int32) for own in levels]
+    counts = [len(stored[row]) for row in rows]
+    if sum(counts) > (most := annotation.EXPRESSES_EDGES):
+        problem = f"has {sum(counts):,} values to store, above the limit of {most:,}."
+        raise InputError(path, f"{problem} Leave out the low ones with --min-level.")
+    missing: list[list[str] | None] = [None] * len(genes)
+    for gene in np.flatnonzero(is_blank.any(axis=0)):
+        missing[gene] = names[is_blank[rows, gene]].tolist()
+    edges = {
+        "start": pd.Categorical(names).repeat(counts),
+        "end": pd.Categorical.from_codes(np.concatenate([stored[row] for row in rows]), pd.Index(genes)),
+        "level": np.concatenate([levels[row, stored[row]] for row in rows]),
+        "pooled": cells["pooled"].to_numpy().repeat(counts),
+        "label": pd.Categorical(cells["label"].where(cells["pooled"])).repeat(counts),
+    }
+    return pd.DataFrame({"end": genes, "missing": missing}), pd.DataFrame(edges, copy=False)
 
 
 def _write(
-    tx: Transaction,
-    path: Path,
-    source: Source,
-    found: ExpressionFile,
-    by_cell: _CellLevels,
-    unit: str,
-    min_level: float | None,
+    tx: Transaction, path: Path, source: Source, by_cell: _CellLevels, unit: str, min_level: float | None
 ) -> Outcome:
-    ids, findings = link_genes(tx, path, first_lines(zip(found.genes, found.gene_lines, strict=True)))
-    # Where several names are one gene, its level is the highest that is not 0, as when genes are merged later.
-    gene_of = np.array([ids[name] for name in found.genes], dtype=object)
-    by_gene = by_cell.levels.T.where(lambda levels: levels != 0).groupby(gene_of).max()
-    is_blank = by_cell.levels.T.isna().groupby(gene_of).all().to_numpy()
-    genes, levels = by_gene.index.to_numpy(dtype=object), by_gene.to_numpy()
-    gene, cell = np.nonzero(levels >= (-np.inf if min_level is None else min_level))
-    if len(gene) > annotation.EXPRESSES_EDGES:
-        problem = f"has {len(gene):,} values to store, above the limit of {annotation.EXPRESSES_EDGES:,}."
-        raise InputError(path, f"{problem} Leave out the low ones with --min-level.")
-
-    cells = by_cell.cells
-    names = np.array([name_of(path) for path in cells.index], dtype=object)
-    ensure_canonical_cells(tx, cells.index)
-    dataset, pooled = source.name, cells["pooled"].to_numpy()[cell]
-    assayed = {"start": dataset, "end": genes, "missing": [names[blank].tolist() or None for blank in is_blank]}
-    edges = {"start": names[cell], "end": genes[gene], "level": levels[gene, cell], "unit": unit, "pooled": pooled}
-    edges["label"] = np.where(pooled, cells["label"].to_numpy(dtype=object)[cell], np.array(None))
+    ids, findings = link_genes(tx, path, by_cell.lines)
+    assayed, edges = _edges(path, by_cell, [ids[name] for name in by_cell.genes], min_level)
+    dataset, paths = source.name, by_cell.cells.index
+    edges["unit"], edges["dataset"] = constant(unit, len(edges)), constant(dataset, len(edges))
+    ensure_canonical_cells(tx, paths)
+    table = {"id": dataset, "unit": unit, "cells": list(map(name_of, paths)), "min_level": min_level}
     counts = state(
         tx,
         source,
-        Nodes("ExpressionSet", [{"id": dataset, "unit": unit, "cells": names.tolist(), "min_level": min_level}]),
-        Edges("ExpressionSet", "ASSAYED", "Gene", pd.DataFrame(assayed).assign(dataset=dataset)),
+        Nodes("ExpressionSet", [table]),
+        Edges("ExpressionSet", "ASSAYED", "Gene", assayed.assign(start=dataset, dataset=dataset)),
     )
-    stored = state(tx, source, Edges("CanonicalCell", "EXPRESSES", "Gene", pd.DataFrame(edges).assign(dataset=dataset)))
+    stored = state(tx, source, Edges("CanonicalCell", "EXPRESSES", "Gene", edges))
     records = stored["added"] + stored["had"] - stored["withdrawn"]
-    return Outcome(records, counts + stored, found.findings + by_cell.findings + findings)
+    return Outcome(records, counts + stored, by_cell.findings + findings)
