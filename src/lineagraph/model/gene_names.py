@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from lineagraph.model.species import KNOWN, unscoped
@@ -95,6 +96,17 @@ def names_in(field: str) -> list[str]:
     ]
 
 
+class _Names(NamedTuple):
+    """The genes by each kind of name, in lower case."""
+
+    public: dict[str, list[GeneEntry]]
+    sequence: dict[str, list[GeneEntry]]
+    former: dict[str, list[GeneEntry]]
+    alias: dict[str, list[GeneEntry]]
+    lapsed_alias: dict[str, list[GeneEntry]]
+    dead: dict[str, list[GeneEntry]]
+
+
 class GeneIndex:
     """Tries a name as an id, a public name, a sequence name, an isoform, a former name and an alias, in that order.
 
@@ -106,16 +118,18 @@ class GeneIndex:
         self._genes = {unscoped(gene.id)[0].casefold(): gene for gene in genes}
         self.is_table, self._found = is_table, dict[str, tuple[list[GeneEntry], bool]]()
         self.merged = {gene.id: gene.merged_into for gene in self._genes.values() if gene.merged_into}
-        self._public, self._sequence, self._former, self._alias, self._lapsed_alias, self._dead = (
-            defaultdict[str, list[GeneEntry]](list) for _ in range(6)
-        )
+
+    @cached_property
+    def _names(self) -> _Names:
+        """Not made while only ids are asked for."""
+        names = _Names(*(defaultdict(list) for _ in _Names._fields))
         for gene in self._genes.values():
             if gene.status == LIVE:
-                public, sequence, former, alias = self._public, self._sequence, self._former, self._alias
+                public, sequence, former, alias = names.public, names.sequence, names.former, names.alias
             elif gene.is_withdrawn:
-                public, sequence, former, alias = self._former, self._former, self._former, self._lapsed_alias
+                public, sequence, former, alias = names.former, names.former, names.former, names.lapsed_alias
             else:
-                public = sequence = former = alias = self._dead
+                public = sequence = former = alias = names.dead
             public[gene.name.casefold()].append(gene)
             if gene.sequence_name:
                 sequence[gene.sequence_name.casefold()].append(gene)
@@ -123,6 +137,7 @@ class GeneIndex:
                 former[name.casefold()].append(gene)
             for name in gene.aliases:
                 alias[name.casefold()].append(gene)
+        return names
 
     def __len__(self) -> int:
         return len(self._genes)
@@ -143,12 +158,12 @@ class GeneIndex:
         key = name_key(name)
         if gene := self._genes.get(key) or self._genes.get(name.casefold()):
             return [gene], False
-        if genes := self._public.get(key) or self._sequence.get(key):
+        if genes := self._names.public.get(key) or self._names.sequence.get(key):
             return genes, False
         isoform = _isoform_of(key)
-        if genes := self._sequence.get(isoform) or self._former.get(key) or self._former.get(isoform):
+        if genes := self._names.sequence.get(isoform) or self._names.former.get(key) or self._names.former.get(isoform):
             return genes, False
-        return self._alias.get(key) or self._lapsed_alias.get(key) or [], True
+        return self._names.alias.get(key) or self._names.lapsed_alias.get(key) or [], True
 
     def handle(self, name: str) -> str | None:
         """For a name that resolves, what a later release could take back: the alias itself, or a merged gene's id."""
@@ -185,7 +200,8 @@ class GeneIndex:
 
         public = None if gene.name in (gene.id, gene.sequence_name) else gene.name
         by_public, by_sequence = (
-            holding(name, self._public, self._sequence, self._alias) for name in (public, gene.sequence_name)
+            holding(name, self._names.public, self._names.sequence, self._names.alias)
+            for name in (public, gene.sequence_name)
         )
         heirs = sorted(by_public | by_sequence)
         if gene.replaced_by:
@@ -194,9 +210,9 @@ class GeneIndex:
             survivor = self._entry(gene.merged_into or "")
             return heirs, survivor.id if survivor and survivor.status != LIVE else None
         if gene.sequence_name:  # two genes may share one, and a public name alone is often just handed on
-            is_shown = by_sequence and (by_public or not holding(gene.sequence_name, self._sequence))
+            is_shown = by_sequence and (by_public or not holding(gene.sequence_name, self._names.sequence))
         else:
-            is_shown = not holding(public, self._public)
+            is_shown = not holding(public, self._names.public)
         return heirs, heirs[0] if len(heirs) == 1 and is_shown else None
 
     def resolve(self, name: str) -> Resolution:
@@ -211,10 +227,12 @@ class GeneIndex:
         if genes:
             return Resolution(genes[0].id, "dead gene", f"has the status {genes[0].status} in the gene table.")
         key = name_key(name)
-        if genes := self._dead.get(key, []):
+        if genes := self._names.dead.get(key, []):
             return Resolution(None, "dead gene", f"was {_listed(genes)}, which is no longer live.")
         if spellings := _names_behind_date(key):
-            likely = [name for name in spellings if name in self._public or name in self._alias] or spellings[:1]
+            likely = [
+                name for name in spellings if name in self._names.public or name in self._names.alias
+            ] or spellings[:1]
             detail = f"is probably {' or '.join(likely)}, which a spreadsheet turned into a date. Correct the file."
             return Resolution(None, "date for a name", detail)
         return Resolution(None, "unknown name", "is not in the gene table or its aliases.")

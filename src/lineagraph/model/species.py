@@ -136,7 +136,11 @@ def scoped(id: str, species: Species) -> str:
 
 def unscoped(id: str) -> tuple[str, Species | None]:
     """An id without the species that it begins with, and that species."""
-    if (scope := _SCOPE.fullmatch(id)) and (scope[1] in _SPELLINGS or re.fullmatch("[a-z]{3,}_[a-z]{3,}", scope[1])):
+    if (
+        ":" in id
+        and (scope := _SCOPE.fullmatch(id))
+        and (scope[1] in _SPELLINGS or re.fullmatch("[a-z]{3,}_[a-z]{3,}", scope[1]))
+    ):
         with suppress(UsageError):
             return scope[2], species_named(scope[1])
     return id, None

@@ -31,7 +31,9 @@ def panel_genes(positions: Mapping[str, Position]) -> list[str]:
 def ligand_pairs(positions: Mapping[str, Position]) -> pd.DataFrame:
     """Each ligand of a pathway with each of its receptors."""
     rows = [
-        (*pair, name) for name, each in positions.items() for pair in product(each.get(LIGAND, ()), each.get(RECEPTOR, ()))
+        (*pair, name)
+        for name, each in positions.items()
+        for pair in product(each.get(LIGAND, ()), each.get(RECEPTOR, ()))
     ]
     return pd.DataFrame(rows, columns=["ligand", "receptor", "pathway"])
 

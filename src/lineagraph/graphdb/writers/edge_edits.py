@@ -23,21 +23,26 @@ def constant(value: Hashable, count: int) -> "pd.Categorical[Any]":
 
 def update(tx: Transaction, like: Edges, source: str, changes: Iterable[tuple[str, str, dict[str, Any]]]) -> None:
     """Each change has the keys of an edge's start and end, and the properties to set."""
-    for match, given, rows in _statements(like, changes):
+    for match, given, rows in _statements(tx, like, changes):
         tx.write(like.kind, f"{match} SET r += {given}", {"rows": rows, "mark": source})
 
 
 def withdraw(tx: Transaction, like: Edges, source: str, pairs: Iterable[tuple[str, str]]) -> None:
-    for match, _, rows in _statements(like, ((start, end, 1) for start, end in pairs)):
+    for match, _, rows in _statements(tx, like, ((start, end, 1) for start, end in pairs)):
         curated.withdraw_edges(tx, like.kind, match, {"rows": rows, "mark": source})
 
 
-def _statements(like: Edges, edges: Iterable[tuple[str, str, Any]]) -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
+def _statements(
+    tx: Transaction, like: Edges, edges: Iterable[tuple[str, str, Any]]
+) -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
     """Cypher that matches some of the edges as `r`, Cypher for the value that each came with, and their `$rows`.
 
     Each node's edges are gone through once, from the end that the fewer nodes are at.
     """
     kind, listed = schema.declared()[like.kind], list(edges)
+    if not listed:
+        return
+    tx.statements.bulk(len(listed))
     starts, ends = (len(set(map(itemgetter(side), listed))) for side in (0, 1))
     near, far = (0, 1) if starts <= ends else (1, 0)
     labels, edge = (like.start, like.end), f"-[r:{kind.name}]->" if near == 0 else f"<-[r:{kind.name}]-"

@@ -91,10 +91,11 @@ def _as_stated(tx: Transaction, source: Source) -> TermFile:
 def inherit_memberships(tx: Transaction, added: Source | None = None) -> None:
     """Put each gene into every pathway that one of its own is part of, and take it out of those that none is.
 
-    Where a file was `added` and nothing withdrawn, only its pathways and those over them need be read.
+    Where a file was `added` and nothing withdrawn, only its pathways in a hierarchy and those over them need be read.
     """
     scope = "p._stated CONTAINS $mark" if added else "p.run IS NULL"
-    filled = f"MATCH (p:Pathway) WHERE {scope} WITH p WHERE EXISTS {{ MATCH (p)<-[:IN_PATHWAY]-() }} RETURN p.id AS id"
+    linked = f"EXISTS {{ MATCH (p)-[:{'|'.join(PATHWAYS.links)}]-() }} AND " * bool(added)
+    filled = f"MATCH (p:Pathway) WHERE {scope} WITH p WHERE {linked}EXISTS {{ MATCH (p)<-[:IN_PATHWAY]-() }} RETURN p.id AS id"
     wider = links_from(tx, PATHWAYS, tx.read(filled, {"mark": added and added.mark})["id"], upward=True)
     direct, stored = ({id: set[str]() for id in wider} for _ in range(2))
     for id, sources, genes in tx.read(_MEMBERS, {"ids": sorted(wider)}).to_numpy():

@@ -237,12 +237,16 @@ class _Change:
                 differs[name] = own
                 overwrites |= own & pd.notna(old)
         is_changed = np.any([np.zeros(len(stored), dtype=bool), *differs.values()], axis=0)
-        self.counts.update({name: int(own.sum()) for name, own in differs.items()}, had=len(places), withdrawn=len(gone))
+        self.counts.update(
+            {name: int(own.sum()) for name, own in differs.items()}, had=len(places), withdrawn=len(gone)
+        )
         self.changed += int(overwrites.sum())
         changed, updates = Pairs.of(stored[is_changed]), bulk.records(wanted.loc[is_changed, list(differs)])
         self.tx.effects.add("changed", self.kind.name, changed)
         self.tx.effects.add("withdrawn", self.kind.name, gone)
-        edge_edits.update(self.tx, stated, self.mark, [(*pair, own) for pair, own in zip(changed, updates, strict=True)])
+        edge_edits.update(
+            self.tx, stated, self.mark, [(*pair, own) for pair, own in zip(changed, updates, strict=True)]
+        )
         edge_edits.withdraw(self.tx, stated, self.mark, gone)
 
     def _handles(self, start: str, end: str, earlier: str | None, named: Named) -> str | None:

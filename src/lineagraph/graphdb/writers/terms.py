@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -55,7 +56,9 @@ def state_terms(
     counts.update(state(tx, source, *stated))
     if found.details:
         _follow_successors(tx, vocabulary)
-    return counts, sum(count_pairs(tx, pd.DataFrame(each.rows)[["start", "end"]].to_numpy()) for each in associations)
+    return counts, sum(
+        count_pairs(tx, pd.DataFrame(each.rows)[["start", "end"]].to_numpy().tolist()) for each in associations
+    )
 
 
 def _associations(
@@ -81,8 +84,15 @@ def _associations(
 
 def _joined(association: tuple[tuple[str, str], set[Support]]) -> tuple[Any, ...]:
     ends, rows = association
+    if len(rows) == 1:
+        return *ends, *_lists(*rows)
     _, *lists = zip(*rows, strict=True)
     return *ends, *(sorted(set().union(*values)) or None for values in lists)
+
+
+@lru_cache(maxsize=2**16)
+def _lists(support: Support) -> list[list[str] | None]:
+    return [sorted(set(values)) or None for values in support[1:]]
 
 
 def _follow_successors(tx: Transaction, vocabulary: Vocabulary) -> None:

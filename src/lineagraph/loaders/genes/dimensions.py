@@ -87,7 +87,9 @@ class Selection:
             values = as_coded(by_key[key])
             kinds = [value.casefold() for value in values.categories]
             if absent := allowed - set(kinds):
-                raise InputError(file, f"has no row whose {key} is {min(absent)!r}. It has {listed(values.categories)}.")
+                raise InputError(
+                    file, f"has no row whose {key} is {min(absent)!r}. It has {listed(values.categories)}."
+                )
             wanted &= np.array([kind in allowed for kind in kinds])[values.codes]
         if not wanted.any():
             raise InputError(file, "has no row that fits every --where. Leave one out.")

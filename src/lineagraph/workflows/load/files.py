@@ -1,9 +1,11 @@
 """What all loads of annotation share: one transaction a file, and its provenance."""
 
+import gc
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -36,6 +38,7 @@ from lineagraph.workflows.load.releases import (
 from lineagraph.workflows.progress import report_findings
 
 _MOST_FINDINGS = 200  # that a dry run prints in full, as it stores none
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _APART = {
     **dict.fromkeys(("genes", "aliases", "lineage", "transformations"), "rename this file"),
     "fates": "give this one its own --collection",
@@ -109,13 +112,25 @@ def named_files(
     return list(zip(names, found, strict=True))
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A file's rows are many small objects without cycles. Python would go through them all again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def load_each(loads: Iterable[Callable[[], Iterable[Sequence[Any]]]], columns: str) -> pd.DataFrame:
     """The rows of all `loads`. A refused file does not stop the others: IncompleteLoad is raised at the end."""
     rows: list[Sequence[Any]] = []
     errors = []
     for load in loads:
         try:
-            rows.extend(load())
+            with _collecting_seldom():
+                rows.extend(load())
         except InputError as error:
             errors.append(error)
     loaded = pd.DataFrame(rows, columns=columns.split())
