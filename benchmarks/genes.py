@@ -15,6 +15,17 @@ from tests.support.graphs import store_of
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 TINTORI = "tintori_expression"
+# Tintori with the genes, pathways and interactions. These commands are the same in version 0.1.0.
+ANNOTATION_LOADS = [
+    ("load", "lineage", DATA / "lineage" / "wbbt.obo", DATA / "lineage" / "partslist.txt"),
+    ("load", "fates", DATA / "lineage" / "cell-fate.txt"),
+    ("load", "genes", DATA / "genes" / "c_elegans.PRJNA13758.WS286.geneIDs.txt.gz"),
+    ("load", "aliases", DATA / "genes" / "tintori_aliases.csv.gz"),
+    ("load", "pathways", DATA / "pathways"),
+    ("load", "interactions", DATA / "genes" / "Celegans-STRING-db-mapped-highconfidence.txt.gz"),
+    ("load", "ligands", DATA / "genes" / "Celegans-Curated-LR-pairs.xlsx"),
+    ("load", "expression", DATA / "expression" / f"{TINTORI}.csv"),
+]
 PATHWAY_ANALYSES = ("barcodes", "signaling", "inductions")
 QUERIES = [
     ("gene", {"gene": "pop-1"}),
@@ -70,18 +81,7 @@ def pooled_epic(run, scratch):
 
 
 def load_annotation(run):
-    lineage, genes, expression = (DATA / folder for folder in ("lineage", "genes", "expression"))
-    loads = {
-        "lineage": [lineage / "wbbt.obo", lineage / "partslist.txt"],
-        "fates": [lineage / "cell-fate.txt"],
-        "genes": genes.glob("*geneIDs*"),
-        "aliases": genes.glob("*aliases*"),
-        "pathways": [DATA / "pathways"],
-        "interactions": genes.glob("*STRING*"),
-        "ligands": genes.glob("*.xlsx"),
-        "expression": [expression / f"{TINTORI}.csv"],
-    }
-    timed("load all annotation", [run("load", kind, *files) for kind, files in loads.items()])
+    timed("load all annotation", [run(*command) for command in ANNOTATION_LOADS])
 
 
 def add_embryos(run):

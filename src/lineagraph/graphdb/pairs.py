@@ -26,7 +26,7 @@ class Pairs(Collection[tuple[Any, Any]]):
         for side in ("start", "end"):
             codes, keys = edges[side].factorize(use_na_sentinel=False)
             sides.append(np.array([known.setdefault(key, len(known)) for key in keys.tolist()], np.int32)[codes])
-        return cls(pd.Index(list(known), object), np.array(sides, np.min_scalar_type(len(known))), symmetric)
+        return cls(pd.Index(list(known), dtype=object), np.array(sides, np.min_scalar_type(len(known))), symmetric)
 
     def __len__(self) -> int:
         return int(self._codes.shape[1])
@@ -74,7 +74,7 @@ class Pairs(Collection[tuple[Any, Any]]):
         return order, numbers[order]
 
     def _numbers_of(self, edges: pd.DataFrame) -> Indices:
-        codes = np.array([self._keys.get_indexer(pd.Index(edges[side], object)) for side in ("start", "end")])
+        codes = np.array([self._keys.get_indexer(pd.Index(edges[side], dtype=object)) for side in ("start", "end")])
         return np.where((codes < 0).any(axis=0), -1, self._numbers(codes))
 
     def _numbers(self, codes: NDArray[np.integer[Any]]) -> Indices:

@@ -122,7 +122,7 @@ class GeneIndex:
     @cached_property
     def _names(self) -> _Names:
         """Not made while only ids are asked for."""
-        names = _Names(*(defaultdict(list) for _ in _Names._fields))
+        names = _Names(*(defaultdict[str, list[GeneEntry]](list) for _ in _Names._fields))
         for gene in self._genes.values():
             if gene.status == LIVE:
                 public, sequence, former, alias = names.public, names.sequence, names.former, names.alias

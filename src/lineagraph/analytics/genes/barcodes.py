@@ -45,8 +45,11 @@ def relative_levels(levels: Floats) -> Floats:
 def group_means(values: Floats, cells_of: Mask) -> Floats:
     """The mean over each group's measured cells."""
     weights = cells_of.astype(float)
-    measured = weights @ ~np.isnan(values)
-    return np.asarray((weights @ np.nan_to_num(values)) / np.where(measured > 0, measured, np.nan))
+    if (is_blank := np.isnan(values)).any():
+        measured, values = weights @ ~is_blank, np.nan_to_num(values)
+    else:
+        measured = weights.sum(axis=1, keepdims=True)
+    return np.asarray((weights @ values) / np.where(measured > 0, measured, np.nan))
 
 
 def group_levels(strength: Floats, cells_of: Mask) -> Floats:
@@ -55,16 +58,22 @@ def group_levels(strength: Floats, cells_of: Mask) -> Floats:
     return np.asarray(np.where(expressing < GROUP_SHARE, 0, group_means(strength, cells_of)))
 
 
+def _count(genes: Mask, members: Mask) -> Indices:
+    """Subjects by positions: how many of the members are among a subject's genes. Most genes are in no position."""
+    listed = members.any(axis=1)
+    return np.asarray(genes[:, listed] @ members[listed].astype(float)).round().astype(np.int64)
+
+
 def published_barcodes(strength: Floats, members: Mask) -> Barcodes:
     """`strength` is subjects by genes: 0 for off, up to 1 for on, NaN for not assayed. `members` is genes by positions.
 
     A position is present if one of its assayed genes is on. Its score is their mean strength. Its p-value
     compares the genes that are on with all that were assayed in that subject, and q corrects for the whole table.
     """
-    is_assayed, is_on, sets = ~np.isnan(strength), strength > 0, members.astype(float)
-    assayed, expressed = ((genes @ sets).round().astype(np.int64) for genes in (is_assayed, is_on))
+    is_assayed, is_on, listed = ~np.isnan(strength), strength > 0, members.any(axis=1)
+    assayed, expressed = (_count(genes, members) for genes in (is_assayed, is_on))
     p = enrichment_p(expressed, is_on.sum(axis=1, keepdims=True), assayed, is_assayed.sum(axis=1, keepdims=True))
-    score = (np.nan_to_num(strength) @ sets) / np.where(assayed > 0, assayed, np.nan)
+    score = (np.nan_to_num(strength[:, listed]) @ members[listed]) / np.where(assayed > 0, assayed, np.nan)
     score = np.where(expressed > 0, score.round(4).clip(FAINTEST_SCORE), score)
     digits = np.where(assayed == 0, NOT_ASSAYED, np.where(expressed > 0, PRESENT, ABSENT))
     return Barcodes(digits, assayed, score, p, false_discovery_rates(p), np.full(p.shape, np.nan))
@@ -90,29 +99,29 @@ def standing_out(
     A `pending` gene is off in a cell but may be on in truth. It keeps a position from being absent or unresponsive.
     """
     strata, changes = strata_of(logs), logs - measured_mean(logs)
-    pending = np.zeros(logs.shape, dtype=bool) if pending is None else pending
     spread = np.sqrt(measured_mean(changes**2))
     if cells_of is not None:
         logs, changes = group_means(logs, cells_of), group_means(changes, cells_of)
-        pending = group_means(pending.astype(float), cells_of) >= _MOST_CELLS
+        pending = None if pending is None else group_means(pending.astype(float), cells_of) >= _MOST_CELLS
+    pending = np.zeros(logs.shape, dtype=bool) if pending is None else pending
     p = np.empty((len(logs), 2, members.shape[1]))
-    for kind, (values, sets) in enumerate(
-        [(changes, targets), (changes / np.where(spread > 0, spread, 1), members & ~targets)]
-    ):
-        random = RandomGenes(values, strata, seed)
+    for kind, sets in enumerate([targets, members & ~targets]):
+        if kind:
+            changes /= np.where(spread > 0, spread, 1)
+        random = RandomGenes(changes, strata, seed)
         for position, genes in enumerate(sets.T):
             mean, chance = random.test(np.flatnonzero(genes), _SMALLEST_P)
             p[:, kind, position] = np.where(mean <= 1e-9, 1, chance)
     q, passes, found = false_discovery_rates(p), p <= STANDS_OUT, published_barcodes(strength, members)
-    any_on = ((logs > 0) | pending) @ (members | further).astype(float) > 0
+    any_on = _count((logs > 0) | pending, members | further) > 0
     digits = np.select([found.assayed == 0, passes.any(axis=1), any_on], [NOT_ASSAYED, PRESENT, BACKGROUND], ABSENT)
-    responds = np.select([passes[:, 0], (p[:, 0] > _ORDINARY) & ~(pending @ targets)], [1, 0], np.nan)
+    responds = np.select([passes[:, 0], (p[:, 0] > _ORDINARY) & (_count(pending, targets) == 0)], [1, 0], np.nan)
     return replace(found, digits=digits, p=np.fmin.reduce(p, axis=1), q=np.fmin.reduce(q, axis=1), responds=responds)
 
 
 def has_any(strength: Floats, genes: Mask, counts: Indices) -> Floats:
     """For each subject and position: 1 if one of `genes` is on, 0 if all its `counts` genes are off, and else NaN."""
-    on, off = (each @ genes.astype(float) for each in (strength > 0, strength == 0))
+    on, off = (_count(each, genes) for each in (strength > 0, strength == 0))
     return np.select([on > 0, (off >= counts) & (counts > 0)], [1, 0], np.nan)
 
 

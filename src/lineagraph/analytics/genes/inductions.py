@@ -19,10 +19,13 @@ class Responses:
     """The gains of every cell that can be told from its sister. Sisters that were sequenced as one pool cannot."""
 
     def __init__(self, sublineages: Sublineages, strata: Indices, seed: int = 0) -> None:
-        gains = {cell: sublineages.gain(cell) for cell in sublineages.cells}
-        self._gains = {cell: gain for cell, gain in gains.items() if np.nan_to_num(gain).any()}
+        gains, self._gains = np.empty((len(sublineages.cells), len(strata))), dict[str, Floats]()
+        for cell in sublineages.cells:
+            (gain := gains[len(self._gains)])[:] = sublineages.gain(cell)
+            if (np.abs(gain) > 0).any():
+                self._gains[cell] = gain
         self._sublineages, self.cells = sublineages, list(self._gains)
-        self._random = RandomGenes(np.reshape(list(self._gains.values()), (-1, len(strata))), strata, seed)
+        self._random = RandomGenes(gains[: len(self.cells)], strata, seed)
         # Alike in their noise are the cells of a generation, and those that were followed for equally few generations.
         depths = np.array([len(sublineages.layers(cell)) for cell in self.cells], dtype=int)
         self._groups = np.where(depths == depths.max(initial=0), list(map(len, self.cells)), -depths)

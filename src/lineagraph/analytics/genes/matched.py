@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lineagraph.model.arrays import Floats, Indices, Mask
 
@@ -15,6 +16,8 @@ _UNTRIMMED = 0.9
 
 def measured_mean(values: Floats, axis: int = 0) -> Floats:
     """NaN where nothing was measured."""
+    if values.shape[axis] and not np.isnan(sums := values.sum(axis=axis)).any():
+        return np.asarray(sums / np.float64(values.shape[axis]))
     counts = (~np.isnan(values)).sum(axis=axis)
     return np.asarray(np.nansum(values, axis=axis) / np.where(counts > 0, counts, np.nan))
 
@@ -32,6 +35,10 @@ def strata_of(values: Floats) -> Indices:
     # Genes of one mean share a stratum, so that their order does not matter.
     strata[on] = np.searchsorted(np.sort(means), means) * count // max(len(on), 1)
     return strata
+
+
+def _columns(values: NDArray[np.float32], wanted: Mask) -> NDArray[np.float32]:
+    return values if wanted.all() else values.compress(wanted, axis=1)
 
 
 class RandomGenes:
@@ -57,15 +64,17 @@ class RandomGenes:
         as_high, drawn = np.zeros(len(mean)), np.zeros(len(mean))
         open_tests, rng = np.flatnonzero(~np.isnan(mean)), np.random.default_rng(self._seed)
         total, most = 0, min(_MOST_DRAWS, 1 / max(smallest_p, 1 / _MOST_DRAWS))
+        values = _columns(self._centered, ~np.isnan(mean))
         while len(open_tests) and total < most:
             draws = int(min(max(_FIRST_DRAWS, 3 * total), max(_SUMS_AT_ONCE // len(open_tests), 1), most - total + 1))
-            values, sums = self._centered[:, open_tests], np.zeros((draws, len(open_tests)), dtype=np.float32)
+            sums = np.zeros((draws, len(open_tests)), dtype=np.float32)
             for genes in self._draw(members, draws, rng):
                 sums += values[genes]
             total += draws
             as_high[open_tests] += (sums >= observed[open_tests]).sum(axis=0)
             drawn[open_tests] = total
-            open_tests = open_tests[as_high[open_tests] < _ENOUGH_AS_HIGH]
+            is_open = as_high[open_tests] < _ENOUGH_AS_HIGH
+            open_tests, values = open_tests[is_open], _columns(values, is_open)
         return mean, np.where(np.isnan(mean), np.nan, (as_high + 1) / (drawn + 1))
 
     def excess_noise(self, members: Indices, tests: Indices) -> float:

@@ -29,7 +29,8 @@ class Sublineages:
     ) -> None:
         self._denied = denied
         order = sorted(range(len(paths)), key=lambda cell: lineage_order(paths[cell]))
-        self._keys, self._values = [lineage_order(paths[cell]) for cell in order], values[order]
+        self._keys = [lineage_order(paths[cell]) for cell in order]
+        self._values = values if order == sorted(order) else values[order]
         self._generations = _REPORTER_GENERATIONS if reporters else _TABLE_GENERATIONS
         self._deepest = max(map(len, paths), default=0)
         measured = set(paths)

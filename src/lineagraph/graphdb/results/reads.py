@@ -13,9 +13,11 @@ import orjson
 import pandas as pd
 
 from lineagraph.graphdb import schema
-from lineagraph.graphdb.transaction import ANYTHING
+from lineagraph.graphdb.transaction import ANYTHING, keys_of
 from lineagraph.model.cypher_text import elements, tokens
 
+# A slow statement says so, if it also reads no node without an edge. A new node or value then casts no doubt on it.
+_ONLY_KEYS = "// Of its nodes it reads only the keys."
 _UNTYPED_EDGE = re.compile(r"\)<?-->?\(")
 _ROWS_AT_ONCE = 20_000
 _LINE_BREAK = orjson.Fragment(b"\n")
@@ -44,7 +46,7 @@ def names_in(cypher: str) -> list[str]:
         return [ANYTHING]
     if any(element.variable or element.properties for element in unnamed):
         names |= {label for name in names for pair in schema.declared()[name].ends for label in pair}
-    return sorted(names)
+    return sorted(keys_of(name) if _ONLY_KEYS in cypher and name in schema.labels() else name for name in names)
 
 
 as_json = partial(orjson.dumps, default=lambda odd: odd.tolist() if hasattr(odd, "tolist") else None)

@@ -20,7 +20,7 @@ from lineagraph.graphdb.results.outputs import Output, Outputs, require_declared
 from lineagraph.graphdb.results.reads import Read, as_json, digest, names_in
 from lineagraph.graphdb.results.withheld import withhold_denied
 from lineagraph.graphdb.store import Store, View
-from lineagraph.graphdb.transaction import ANYTHING, UNCHECKED, Transaction, parts_of_an_embryo
+from lineagraph.graphdb.transaction import ANYTHING, UNCHECKED, Transaction, keys_of, parts_of_an_embryo
 from lineagraph.graphdb.writers import curated
 from lineagraph.graphdb.writers.bulk import Nodes
 from lineagraph.model.jobs.job import DEFAULT_RESULT, Job
@@ -103,9 +103,12 @@ class Run(View):
             calls.append(call)
         return found
 
-    def publish(self, *outputs: Output, summary: Mapping[str, Any] | None = None) -> None:
-        """Replace the earlier result of this name in one transaction. `summary` goes on the Run node."""
-        written = Outputs(list(withhold_denied(self, outputs)), self.id, self.result)
+    def publish(self, *outputs: Output, summary: Mapping[str, Any] | None = None) -> list[Output]:
+        """Replace the earlier result of this name in one transaction. `summary` goes on the Run node.
+
+        Returns the outputs as they were written: a DENIED one follows each that has lost edges to a negative claim.
+        """
+        written = Outputs(published := list(withhold_denied(self, outputs)), self.id, self.result)
         node = {
             **(summary or {}),
             "id": self.id,
@@ -140,6 +143,7 @@ class Run(View):
         self._stored_warnings = warnings
         if self._whole._writes is not None:
             self._whole._writes += 1
+        return published
 
     def _replace(self, tx: Transaction, node: dict[str, Any], written: Outputs) -> None:
         # Another writer may have changed the inputs while this run was computing.
@@ -183,7 +187,8 @@ class Run(View):
 
     def _sources(self) -> list[str]:
         """The files of each kind that it read: those that it asked for by name, or else all. And its inputs' files."""
-        names = {name for read in self._reads.values() for name in read.names}.intersection(schema.declared())
+        read_names = {name for read in self._reads.values() for name in read.names}
+        names = [name for name in schema.declared() if not read_names.isdisjoint((name, keys_of(name)))]
         values = (value for _, parameters in self._calls() for value in parameters.values())
         asked = {item for value in values for item in (value if type(value) is list else [value]) if type(item) is str}
         files = self._whole._files

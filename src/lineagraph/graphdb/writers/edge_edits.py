@@ -1,7 +1,7 @@
 """Edges that a file stated, found again by their ends to be changed or taken out."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
@@ -18,10 +18,10 @@ _EDGES_A_STATEMENT = 25_000
 
 def constant(value: Hashable, count: int) -> "pd.Categorical[Any]":
     """A column that takes a byte for each row. A tuple stands for a list."""
-    return pd.Categorical.from_codes(np.zeros(count, np.int8), pd.Index([value], object, tupleize_cols=False))
+    return pd.Categorical.from_codes(np.zeros(count, np.int8), pd.Index([value], dtype=object, tupleize_cols=False))
 
 
-def update(tx: Transaction, like: Edges, source: str, changes: Iterable[tuple[str, str, dict[str, Any]]]) -> None:
+def update(tx: Transaction, like: Edges, source: str, changes: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
     """Each change has the keys of an edge's start and end, and the properties to set."""
     for match, given, rows in _statements(tx, like, changes):
         tx.write(like.kind, f"{match} SET r += {given}", {"rows": rows, "mark": source})

@@ -101,10 +101,10 @@ def _with_values(column: pd.Series, changed: Mapping[int, Any]) -> Any:
     places, new = list(changed), list(changed.values())
     if isinstance(coded := column.array, pd.Categorical):
         coded = coded.add_categories(sorted(set(new).difference(coded.categories, [None])))
-        coded[places] = new
+        coded[np.array(places)] = new
         return coded
     keeps_type = column.dtype.kind == "f" or (column.dtype == bool and None not in new)
-    array = column.to_numpy(dtype=column.dtype if keeps_type else object, copy=True)
+    array = np.array(column.to_numpy(), None if keeps_type else object)
     for place, value in changed.items():
         array[place] = value
     return array

@@ -94,8 +94,9 @@ def inherit_memberships(tx: Transaction, added: Source | None = None) -> None:
     Where a file was `added` and nothing withdrawn, only its pathways in a hierarchy and those over them need be read.
     """
     scope = "p._stated CONTAINS $mark" if added else "p.run IS NULL"
-    linked = f"EXISTS {{ MATCH (p)-[:{'|'.join(PATHWAYS.links)}]-() }} AND " * bool(added)
-    filled = f"MATCH (p:Pathway) WHERE {scope} WITH p WHERE {linked}EXISTS {{ MATCH (p)<-[:IN_PATHWAY]-() }} RETURN p.id AS id"
+    arrows = ["<-[:IN_PATHWAY]-", *[f"-[:{'|'.join(PATHWAYS.links)}]-"] * bool(added)]
+    has_edges = " AND ".join(f"EXISTS {{ MATCH (p){arrow}() }}" for arrow in arrows)
+    filled = f"MATCH (p:Pathway) WHERE {scope} WITH p WHERE {has_edges} RETURN p.id AS id"
     wider = links_from(tx, PATHWAYS, tx.read(filled, {"mark": added and added.mark})["id"], upward=True)
     direct, stored = ({id: set[str]() for id in wider} for _ in range(2))
     for id, sources, genes in tx.read(_MEMBERS, {"ids": sorted(wider)}).to_numpy():

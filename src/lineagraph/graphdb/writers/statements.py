@@ -232,7 +232,9 @@ class _Change:
         wanted = rows.iloc[places[~is_gone]].drop(columns=["start", "end"])
         differs, overwrites = {}, np.zeros(len(stored), dtype=bool)
         for name in map(str, wanted):
-            old, new = (frame[name].to_numpy(dtype=object, na_value=None) for frame in (stored, wanted))
+            old, new = (
+                np.where(each.notna(), each.to_numpy(object), np.array(None)) for each in (stored[name], wanted[name])
+            )
             if (own := np.asarray(old != new, dtype=bool)).any():
                 differs[name] = own
                 overwrites |= own & pd.notna(old)

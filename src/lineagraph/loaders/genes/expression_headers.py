@@ -72,8 +72,7 @@ def _check_row_above(table: Table, names: list[str]) -> None:
 def level_columns(table: Table) -> tuple[list[int], str | None]:
     """A long table's column of levels, or one for each replicate, and the unit that their headers state."""
     if name := table.find(*LEVEL):
-        table.text(name)  # refuses a column that is there twice
-        columns = [table.keys.index(name)]
+        columns = [table.position(name)]
     else:
         keys = [column_key(bare_label(header)[0]) for header in table.header]
         columns = [c for c, key in enumerate(keys) if _LEVEL_WORDS.fullmatch(key) or _REPLICATE_ALONE.fullmatch(key)]

@@ -1,6 +1,5 @@
 """A table of very many rows, read block by block and held in columns, without a Python string for each field."""
 
-import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -97,7 +96,8 @@ class ColumnTable(Table):
         self._blocks = [block for block in blocks if len(block.lines)]
         self._view, self._coded = _RowView(self._blocks), dict[int, "pd.Categorical[str]"]()
         self.rows = cast(list[list[str]], self._view)
-        self.lines = cast(list[int], memoryview(self._joined(block.lines for block in self._blocks)))
+        # The items of a memoryview are Python's own numbers.
+        self.lines = cast(list[int], self._joined(block.lines for block in self._blocks).data)
 
     @staticmethod
     def _joined(arrays: Iterable[NDArray[Any]]) -> NDArray[Any]:
@@ -114,7 +114,7 @@ class ColumnTable(Table):
         return cast(list[str], np.asarray(self.coded(column)).tolist())
 
     def coded(self, column: Column) -> "pd.Categorical[str]":
-        if (position := self._position(column)) not in self._coded:
+        if (position := self.position(column)) not in self._coded:
             known, codes = dict[str, int](), []
             for own, texts in (block.part(position).in_use() for block in self._blocks):
                 codes.append(np.array([known.setdefault(text, len(known)) for text in texts], np.int32)[own])
@@ -122,7 +122,7 @@ class ColumnTable(Table):
         return self._coded[position]
 
     def numbers(self, column: Column, *, missing_ok: bool = False) -> Floats:
-        values, position = np.empty(len(self)), self._position(column)
+        values, position = np.empty(len(self)), self.position(column)
         for block, start in zip(self._blocks, self._view.ends.tolist(), strict=False):
             codes, texts = block.part(position).in_use()
             firsts = start + np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
@@ -196,7 +196,6 @@ def _plain_block(text: str, first: int, header: Rows, comments: tuple[str, ...])
             sep=header.separator,
             header=None,
             dtype="category",
-            quoting=csv.QUOTE_MINIMAL,
             skipinitialspace=True,
             skip_blank_lines=False,
             na_filter=False,

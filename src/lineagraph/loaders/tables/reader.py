@@ -122,7 +122,7 @@ class Table:
 
     def text(self, column: Column) -> list[str]:
         """A column's values, without the spaces around them. A short row gives ""."""
-        position = self._position(column)
+        position = self.position(column)
         try:
             return list(map(str.strip, map(itemgetter(position), self.rows)))
         except IndexError:
@@ -209,7 +209,8 @@ class Table:
     def _marks(self) -> set[str]:
         return numbers.marks_in_use({field for row in self.rows for field in row})
 
-    def _position(self, column: Column) -> int:
+    def position(self, column: Column) -> int:
+        """A column that is there twice is refused."""
         if isinstance(column, int):
             return column
         if self.keys.count(self.require(column)) > 1:
@@ -217,7 +218,7 @@ class Table:
         return self.keys.index(column)
 
     def _title(self, column: Column) -> str:
-        position = self._position(column)
+        position = self.position(column)
         return self.header[position] if position < len(self.header) else f"field {position + 1}"
 
 

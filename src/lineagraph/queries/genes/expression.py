@@ -51,7 +51,9 @@ class Expression:
     @cached_property
     def logs(self) -> Floats:
         """log2(1 + level / threshold), on which genes are compared."""
-        return np.log2(1 + self.levels / (self.threshold or 1))
+        logs = self.levels / (self.threshold or 1)
+        logs += 1
+        return np.log2(logs, out=logs)
 
     @cached_property
     def pending(self) -> Mask | None:

@@ -1,4 +1,5 @@
 // The levels that a loaded table gives. Each of the cells has one row of parallel lists.
+// Of its nodes it reads only the keys.
 // :param {dataset: 'tintori_expression', cells: ['ABa', 'ABp'], min_level: 1}
 UNWIND $cells AS cell
 MATCH (c:CanonicalCell {name: cell})-[r:EXPRESSES]->(g:Gene)

@@ -147,9 +147,14 @@ def _read(
     at, names = np.nonzero(found.assayed), data.genes["name"].to_numpy(dtype=object)
 
     def expressed(sets: Mask) -> list[list[str]]:
-        own = [np.flatnonzero(each) for each in sets.T]
-        pairs = (zip(-strength[row, own[i]].round(9), names[own[i]], strict=True) for row, i in zip(*at, strict=True))
-        return [[name for less, name in sorted(pair for pair in each if pair[0] < 0)] for each in pairs]
+        """The genes that are on, the strongest first."""
+        own = [sorted(np.flatnonzero(each), key=names.__getitem__) for each in sets.T]
+        levels = [strength[:, genes].round(9) for genes in own]
+        ranked = [
+            names[genes][np.argsort(-its, kind="stable")].tolist() for genes, its in zip(own, levels, strict=True)
+        ]
+        counts = [(its > 0).sum(axis=1).tolist() for its in levels]
+        return [ranked[i][row][: counts[i][row]] for row, i in np.transpose(at).tolist()]
 
     def verdicts(values: Floats) -> Any:
         return pd.Series(values[at]).astype("boolean")

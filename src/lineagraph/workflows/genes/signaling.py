@@ -6,7 +6,6 @@ import pandas as pd
 from lineagraph.analytics.genes.ligand_pairs import classify_pairs
 from lineagraph.analytics.genes.signaling import signal_table
 from lineagraph.graphdb.results.runs import Run
-from lineagraph.graphdb.results.withheld import are_denied
 from lineagraph.graphdb.writers.bulk import Edges
 from lineagraph.model import annotation
 from lineagraph.model.annotation import CONTACT_SUPPORT, ExpressionData, MinLevel, Panel
@@ -58,8 +57,8 @@ def analyze_signaling(
     signals = pd.concat([table for table in tables if len(table)] or tables[:1])
     signals = signals.sort_values(["dataset", "first_stage", "sender", "receiver", "ligand", "receptor"])
     rows = signals.rename(columns={"sender": "start", "receiver": "end"})
-    signals = signals[~are_denied(run, edges := Edges("CanonicalCell", "MAY_SIGNAL", "CanonicalCell", rows))]
-    run.publish(edges)
+    upheld, *_ = run.publish(Edges("CanonicalCell", "MAY_SIGNAL", "CanonicalCell", rows))
+    signals = pd.DataFrame(upheld.rows).rename(columns={"start": "sender", "end": "receiver"})
     log.info(
         "Wrote the result %r. These are candidates. `lineagraph analyze inductions` looks for a response.", run.result
     )

@@ -9,6 +9,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from lineagraph.graphdb.engines.interface import too_large
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers.bulk import Edges, Nodes
@@ -84,6 +85,7 @@ def load_expression(
         if unit and found.unit in UNITS.values() and UNITS.get(unit.casefold(), found.unit) != found.unit:
             raise InputError(path, f"says that its values are {found.unit}, not {unit}. Leave out --unit.")
         by_cell = _spread_over_cells(path, found, reader)
+        _check_size(path, by_cell, min_level, store.engine.largest_write)
         stated = unit or found.unit or NO_UNIT
         return lambda tx: _write(tx, path, source, by_cell, stated, min_level)
 
@@ -137,6 +139,19 @@ def _spread_over_cells(path: Path, found: ExpressionFile, reader: LabelReader) -
     return _CellLevels(levels, found.genes, lines, cells, findings)
 
 
+def _to_store(levels: Floats, min_level: float | None) -> Mask:
+    return np.asarray((levels != 0) & (levels >= (-np.inf if min_level is None else min_level)))
+
+
+def _check_size(path: Path, by_cell: _CellLevels, min_level: float | None, largest_write: int | None) -> None:
+    count = int(_to_store(by_cell.levels, min_level).sum(axis=1)[by_cell.cells["row"]].sum())
+    problem, remedy = f"has {count:,} values to store", "Leave out the low ones with --min-level."
+    if count > annotation.EXPRESSES_EDGES:
+        raise InputError(path, f"{problem}, above the limit of {annotation.EXPRESSES_EDGES:,}. {remedy}")
+    if largest_write is not None and count > largest_write:
+        raise InputError(path, f"{problem}. {too_large('They', largest_write)} Or {remedy.lower()}")
+
+
 def _by_gene(levels: Floats, gene_of: Indices) -> tuple[Floats, Mask]:
     """The levels of each gene, with NaN for 0, and where all its names have a blank.
 
@@ -152,18 +167,13 @@ def _by_gene(levels: Floats, gene_of: Indices) -> tuple[Floats, Mask]:
     return highest, is_blank
 
 
-def _edges(
-    path: Path, by_cell: _CellLevels, keys: list[str], min_level: float | None
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _edges(by_cell: _CellLevels, keys: list[str], min_level: float | None) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of ASSAYED and of EXPRESSES. A cell's edges follow one another, as they are read together."""
     gene_of, genes = pd.factorize(np.array(keys, dtype=object), sort=True)
     (levels, is_blank), cells = _by_gene(by_cell.levels, gene_of), by_cell.cells
     rows, names = cells["row"].to_numpy(), pd.Index(list(map(name_of, cells.index)))
-    stored = [np.flatnonzero(own >= (-np.inf if min_level is None else min_level)).astype(np.int32) for own in levels]
+    stored = [np.flatnonzero(own).astype(np.int32) for own in _to_store(levels, min_level)]
     counts = [len(stored[row]) for row in rows]
-    if sum(counts) > (most := annotation.EXPRESSES_EDGES):
-        problem = f"has {sum(counts):,} values to store, above the limit of {most:,}."
-        raise InputError(path, f"{problem} Leave out the low ones with --min-level.")
     missing: list[list[str] | None] = [None] * len(genes)
     for gene in np.flatnonzero(is_blank.any(axis=0)):
         missing[gene] = names[is_blank[rows, gene]].tolist()
@@ -181,7 +191,7 @@ def _write(
     tx: Transaction, path: Path, source: Source, by_cell: _CellLevels, unit: str, min_level: float | None
 ) -> Outcome:
     ids, findings = link_genes(tx, path, by_cell.lines)
-    assayed, edges = _edges(path, by_cell, [ids[name] for name in by_cell.genes], min_level)
+    assayed, edges = _edges(by_cell, [ids[name] for name in by_cell.genes], min_level)
     dataset, paths = source.name, by_cell.cells.index
     edges["unit"], edges["dataset"] = constant(unit, len(edges)), constant(dataset, len(edges))
     ensure_canonical_cells(tx, paths)

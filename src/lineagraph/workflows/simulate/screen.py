@@ -41,8 +41,8 @@ def simulate(
     """Write a simulated screen as input files, and give the path of its sample sheet.
 
     The sheet's `batch`, `true_pace` and `planted` columns hold the truth. Beside it, `simulated_fates.csv` is a table
-    for `load fates`. The folder `transcriptome` has made-up levels of the panel's genes and others, 30% of them above 0,
-    their genes and ligands, and in `planted.csv` the signals that they hold.
+    for `load fates`. The folder `transcriptome` has made-up levels of the panel's genes and others, 30% of them above
+    0, with their genes and ligands, and in `planted.csv` the signals that they hold.
     """
     controls = (30 if embryos >= 30 else (embryos + 1) // 2) if controls is None else controls
     if controls > embryos:
