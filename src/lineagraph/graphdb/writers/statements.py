@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -230,25 +231,23 @@ class _Change:
         is_gone = places < 0
         gone, stored = Pairs.of(stored[is_gone]), stored[~is_gone]
         wanted = rows.iloc[places[~is_gone]].drop(columns=["start", "end"])
-        differs, overwrites = {}, np.zeros(len(stored), dtype=bool)
+        given, differs, (is_changed, overwrites) = bulk.records(wanted), {}, np.zeros((2, len(stored)), dtype=bool)
         for name in map(str, wanted):
-            old, new = (
-                np.where(each.notna(), each.to_numpy(object), np.array(None)) for each in (stored[name], wanted[name])
-            )
-            if (own := np.asarray(old != new, dtype=bool)).any():
+            old = np.where(stored[name].notna(), stored[name].to_numpy(object), np.array(None))
+            if (own := old != np.fromiter(map(itemgetter(name), given), object, len(given))).any():
                 differs[name] = own
-                overwrites |= own & pd.notna(old)
-        is_changed = np.any([np.zeros(len(stored), dtype=bool), *differs.values()], axis=0)
-        self.counts.update(
-            {name: int(own.sum()) for name, own in differs.items()}, had=len(places), withdrawn=len(gone)
-        )
+                self.counts[name] += int(own.sum())
+                if name not in _BOOKKEEPING:
+                    is_changed |= own
+                    overwrites |= own & pd.notna(old)
+        self.counts.update(had=len(places), withdrawn=len(gone))
         self.changed += int(overwrites.sum())
-        changed, updates = Pairs.of(stored[is_changed]), bulk.records(wanted.loc[is_changed, list(differs)])
-        self.tx.effects.add("changed", self.kind.name, changed)
+        self.tx.effects.add("changed", self.kind.name, (kept := Pairs.of(stored))[is_changed])
         self.tx.effects.add("withdrawn", self.kind.name, gone)
-        edge_edits.update(
-            self.tx, stated, self.mark, [(*pair, own) for pair, own in zip(changed, updates, strict=True)]
-        )
+        if differs:
+            updates = bulk.records(wanted.loc[(is_updated := np.any(list(differs.values()), axis=0)), list(differs)])
+            changes = ((*pair, own) for pair, own in zip(kept[is_updated], updates, strict=True))
+            edge_edits.update(self.tx, stated, self.mark, changes)
         edge_edits.withdraw(self.tx, stated, self.mark, gone)
 
     def _handles(self, start: str, end: str, earlier: str | None, named: Named) -> str | None:
@@ -269,7 +268,8 @@ class _Change:
             about = f"[] AS keys, [] + r.sources = [$mark] AND coalesce(r._stated, r.{NAMED}) IS NULL AS is_plain"
             starts = self.tx.read(
                 f"{start} WITH n.{start_key} AS key, COUNT {{ (n)-[:{stated.kind}]->() }} AS edges "
-                "WHERE edges > 0 RETURN key, edges"
+                "WHERE edges > 0 RETURN key, edges",
+                {"embryo": self.source.name},
             )
             parts = [keys.tolist() for _, keys in starts["key"].groupby(starts["edges"].cumsum() // _EDGES_AT_ONCE)]
         elif stated.among is not None:
