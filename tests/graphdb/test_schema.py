@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 import lineagraph
-from lineagraph.graphdb import contents, schema
+from lineagraph.graphdb import census, contents, schema
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from tests.support.demo import demo  # noqa: F401
@@ -52,7 +52,7 @@ def test_a_property_has_its_holders_owner_unless_it_is_the_key_or_names_another(
 
 def test_the_demo_writes_only_declared_properties_of_the_declared_types(demo_store):
     wrong = set()
-    for what, name in contents.live_schema(demo_store)[["kind", "name"]].to_numpy():
+    for what, name in census.live_schema(demo_store)[["kind", "name"]].to_numpy():
         declared = schema.common() | schema.declared()[name].properties
         for values in demo_store.read(f"{contents.Holder(what, name).match} RETURN properties(x) AS x")["x"]:
             for key, value in values.items():
@@ -64,6 +64,15 @@ def test_the_demo_writes_only_declared_properties_of_the_declared_types(demo_sto
     assert wrong - SHEET_COLUMNS == set()
 
 
+def test_info_tells_of_the_demo_what_a_scan_finds(demo_store):
+    quick, scanned = census.live_schema(demo_store), census.live_schema(demo_store, scan=True)
+    exact = ["kind", "name", "count", "about", "added"]
+    assert quick[exact].equals(scanned[exact])
+    for column in ("joins", "properties"):
+        for listed, found in zip(quick[column], scanned[column], strict=True):
+            assert set(found.split(", ")) - set(listed.split(", ")) <= {"", *schema.common()}
+
+
 def test_the_demos_edges_have_declared_ends(demo_store):
     found = demo_store.read("MATCH (a)-[r]->(b) RETURN DISTINCT type(r), labels(a), labels(b)").to_numpy()
     assert len(found) > 30
@@ -71,7 +80,7 @@ def test_the_demos_edges_have_declared_ends(demo_store):
 
 
 def test_identity_tells_the_demos_nodes_and_edges_apart(demo_store):
-    for name in set(contents.live_schema(demo_store)["name"]):
+    for name in set(census.live_schema(demo_store)["name"]):
         kind = schema.declared()[name]
         values = ", ".join(f"x.{key} AS {schema.quoted(key)}" for key in kind.identity)
         match = f"MATCH (x:{name}) WITH" if kind.is_node else f"MATCH (a)-[x:{name}]->(b) WITH a, b,"
@@ -95,7 +104,7 @@ def curated(location):
 
 
 def test_info_gives_meanings_and_what_was_added(curated):
-    info = contents.live_schema(curated).set_index("name")
+    info = census.live_schema(curated).set_index("name")
     added = {"Gene": "stars", "Favorite": "stars", "RetiredDomain": "verdict", "INTERACTS_WITH": "seen_by"}
     assert info["added"][[*added, "RETIRED"]].to_dict() == added | {"RETIRED": "checked"}
     assert info["about"][["Gene", "Favorite"]].tolist() == ["A gene", ""]

@@ -33,7 +33,9 @@ def _comparable(value):
     """Without Meta's bookkeeping and the places of files, which are no content."""
     if not isinstance(value, dict):
         return value
-    left_out = ("writes", "seen", "turn", "graph", "entries") if value.get("id") == "lineagraph" else ("places",)
+    left_out = (
+        ("writes", "seen", "turn", "graph", "entries", "census") if value.get("id") == "lineagraph" else ("places",)
+    )
     return {
         name: json.loads(each) if name == "_stated" else each for name, each in value.items() if name not in left_out
     }

@@ -1,7 +1,7 @@
 """What a graph holds right now, curators' own labels and types included."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -37,35 +37,6 @@ def relationship_types(store: Store) -> list[str]:
     return sorted(found["relationshipType"])
 
 
-def live_schema(store: Store) -> pd.DataFrame:
-    """Each label and edge type in use, with its count, the labels that it joins, its properties and its meaning.
-
-    `added` has the properties that the schema does not declare: curators', or a sheet's.
-    One pass over nodes and one over edges: the embedded engine would visit every node again for each type.
-    """
-    counts: Counter[tuple[str, str]] = Counter()
-    joins, properties, added = (defaultdict[tuple[str, str], set[str]](set) for _ in range(3))
-
-    def tally(holder: tuple[str, str], keys: list[str], count: int, known: Collection[str]) -> None:
-        counts[holder] += count
-        properties[holder].update(keys)
-        added[holder].update(set(keys).difference(known))
-
-    for names, keys, count in store.read("MATCH (n) RETURN labels(n), keys(n), count(*)").to_numpy():
-        for name in names or [NO_LABEL]:
-            tally(("node", name), keys, count, _declared_properties(names))
-    edges = store.read("MATCH (a)-[r]->(b) RETURN type(r), r.retired_type, labels(a), labels(b), keys(r), count(*)")
-    for name, former, start, end, keys, count in edges.to_numpy():
-        tally(("edge", name), keys, count, _declared_properties([name, str(former)]))
-        joins["edge", name].add(f"({':'.join(sorted(start))})->({':'.join(sorted(end))})")
-    rows = [
-        (*holder, count, _listed(joins[holder]), _listed(properties[holder]), _about(holder[1]), _listed(added[holder]))
-        for holder, count in counts.items()
-    ]
-    table = pd.DataFrame(rows, columns=["kind", "name", "count", "joins", "properties", "about", "added"])
-    return table.sort_values(["kind", "name"], ascending=[False, True], ignore_index=True)
-
-
 def describe(store: Store, name: str) -> pd.DataFrame:
     """A row for each property of one label or edge type, with the number of nodes or edges that have it.
 
@@ -79,7 +50,7 @@ def describe(store: Store, name: str) -> pd.DataFrame:
     for holder in holders:
         for keys, count in store.read(f"{holder.match} RETURN keys(x), count(*)").to_numpy():
             counts.update(dict.fromkeys(keys, count))
-    known = _declared_properties([name])
+    known = declared_properties([name])
     rows = [
         (key, each.type, each.unit, each.owner, each.about, counts[key])
         for key, each in known.items()
@@ -89,22 +60,11 @@ def describe(store: Store, name: str) -> pd.DataFrame:
     return pd.DataFrame([*rows, *added], columns=["property", "type", "unit", "owner", "meaning", "count"])
 
 
-def _declared_properties(names: Iterable[str]) -> dict[str, schema.Property]:
+def declared_properties(names: Iterable[str]) -> dict[str, schema.Property]:
     """Those of an element with these labels or types. A retired node has its former label's."""
     kinds = [kind for name in names if (kind := schema.declared().get(name.removeprefix("Retired")))]
     own = {key: each for kind in kinds for key, each in kind.properties.items()}
     return own | {key: each for key, each in schema.common().items() if kinds and key not in own}
-
-
-def _about(name: str) -> str:
-    if kind := schema.declared().get(name):
-        return kind.about
-    former = name.removeprefix("Retired")
-    return f"A former {former}, kept for what curators added to it" if former in schema.labels() else ""
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(sorted(names))
 
 
 def usual_properties(store: Store, holder: Holder) -> set[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lineagraph.graphdb import history, schema
 from lineagraph.graphdb.effects import Effects
-from lineagraph.graphdb.engines.interface import META, Parameters, Position, Statements
+from lineagraph.graphdb.engines.interface import FORGET_CENSUS, META, Parameters, Position, Statements
 from lineagraph.model.embryos import SourceFile
 
 ANYTHING = "*"
@@ -22,6 +22,7 @@ MERGE {META} ON CREATE SET m.seen = '' SET m.format = coalesce(m.format, $format
 WITH m, m.seen AS seen SET m.seen = $next
 RETURN seen, coalesce(m.writes, 0) AS writes, coalesce(m.retired, []) AS retired
 """
+_ANY_CONTENT = "MATCH (n) WHERE NOT n:Meta RETURN 1 LIMIT 1"
 _END = f"""
 MATCH {META} SET m.writes = $writes, m.retired = $retired, m.graph = coalesce(m.graph, randomUUID())
 WITH m MATCH (r:Run) WHERE r.doubts IS NOT NULL AND r.id <> $spared
@@ -66,6 +67,8 @@ class Transaction:
         meta = self.read(_BEGIN, {"format": schema.FORMAT_VERSION, "next": position.next}).iloc[0]
         self.writes, self.kinds_with_retired = int(meta["writes"]), set(meta["retired"])
         self.changed = set() if meta["seen"] in position else {ANYTHING}
+        if self.changed and (meta["seen"] != "" or not self.read(_ANY_CONTENT).empty):
+            self.read(FORGET_CENSUS)
         self.time = history.now()
         self.embryo: str | None = None
         self.force = self.withdrew = False

@@ -22,6 +22,7 @@ Ids = NDArray[np.int64]  # of nodes, as Cypher's id() gives them
 
 META = "(m:Meta {id: 'lineagraph'})"
 UNSEEN = "unknown"
+FORGET_CENSUS = f"MATCH {META} SET m.census = '{{}}'"  # after writes that may have added any name
 
 
 class Position(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from lineagraph.graphdb.engines.interface import Statements
+from lineagraph.graphdb.engines.interface import FORGET_CENSUS, Statements
 
 _CHUNK_ROWS = 10_000
 _NUMBERS = {
@@ -67,6 +67,7 @@ def make_room(tx: Statements) -> None:
     for name in ("reason", "method", "requested", "sources", "libraries"):
         tx.run(f"MATCH (r:Run) WHERE r.{name} IS NOT NULL SET r.{name}_curated = r.{name}, r.{name} = null")
     tx.run("MATCH (m:Meta {id: 'lineagraph'}) SET m.writes = m.revision, m.revision = null")
+    tx.run(FORGET_CENSUS)
 
 
 def _mark_edges(match: str, source: str, tx: Statements) -> None:

@@ -52,7 +52,7 @@ class Kind:
     among those between the same two nodes. `loaded_by` has the kinds of load that state it. A `shared` label is one
     that many things point at, and that outlives its files. `ends` are the labels that an edge type joins.
     A `bulky` kind has very many elements, each from one file. Of several files, one that gives `prefers` decides.
-    An edge type that `stands_for` others has their properties too.
+    An edge type that `stands_for` others has their properties too. A label `from_sheets` takes their further columns.
     """
 
     name: str
@@ -68,6 +68,7 @@ class Kind:
     loaded_by: list[str] = field(default_factory=list)
     shared: bool = False
     bulky: bool = False
+    from_sheets: bool = False
     prefers: str | None = None
     stands_for: list[str] = field(default_factory=list)
 
