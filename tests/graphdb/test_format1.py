@@ -113,6 +113,7 @@ def assert_cookbook_answers(graph, *but):
 
 
 def assert_opens_whole(curated):
+    assert curated.info()["added"].tolist() == curated.info(scan=True)["added"].tolist()
     assert_whole(curated, "curated.backup")
     assert_cookbook_answers(curated, "computed again")
     (stale_results,) = (entry["cypher"] for entry in COOKBOOK if "computed again" in entry["question"])

@@ -56,17 +56,15 @@ def _known(store: Store) -> _Census:
     """Every count, and at least those joins and properties that are not declared."""
     if (writes := store.count_writes()) is None:
         return _scanned(store)
-    stored, counts = store.read(f"MATCH {META} RETURN m.census AS census")["census"].item(), _counts(store)
-    if stored is None and all(map(_declared, counts)):
+    stored = store.read(f"MATCH {META} RETURN m.census AS census")["census"].item()
+    if stored is None and all(map(_declared, counts := _counts(store))):
         return _with_sheets(store, counts)
-    # The counts tell a graph from a part of it that was restored.
-    state = [writes, sorted([*holder, count] for holder, count in counts.items())]
     with suppress(ValueError, TypeError, LookupError):
-        if (kept := json.loads(stored))["state"] == state:
+        if (kept := json.loads(stored))["writes"] == writes:
             return {Holder(kind, name): _Row(n, *map(set, rest)) for kind, name, n, *rest in kept["rows"]}
     census = _scanned(store)
     rows = [(*holder, row.count, row.joins, row.properties, row.added) for holder, row in census.items()]
-    text = None if _is_all_declared(census) else json.dumps({"state": state, "rows": rows}, default=sorted)
+    text = None if _is_all_declared(census) else json.dumps({"writes": writes, "rows": rows}, default=sorted)
 
     def keep(tx: Transaction) -> None:
         if tx.writes == writes and not tx.changed:
