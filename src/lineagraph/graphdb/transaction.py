@@ -8,7 +8,7 @@ from typing import Protocol
 import pandas as pd
 
 from lineagraph.graphdb import history, schema
-from lineagraph.graphdb.effects import Effects
+from lineagraph.graphdb.effects import Effects, Tally
 from lineagraph.graphdb.engines.interface import FORGET_CENSUS, META, Parameters, Position, Statements
 from lineagraph.model.embryos import SourceFile
 
@@ -26,7 +26,8 @@ _ANY_CONTENT = "MATCH (n) WHERE NOT n:Meta RETURN 1 LIMIT 1"
 _END = f"""
 MATCH {META} SET m.writes = $writes, m.retired = $retired, m.graph = coalesce(m.graph, randomUUID())
 WITH m MATCH (r:Run) WHERE r.doubts IS NOT NULL AND r.id <> $spared
-WITH r, $anywhere + CASE WHEN r.read_embryos IS NULL OR $embryo IN r.read_embryos THEN $in_embryo ELSE [] END AS changed
+WITH r, size([id IN coalesce(r.read_embryos, $embryos) WHERE id IN $embryos]) AS touched
+WITH r, $anywhere + CASE WHEN touched > 0 THEN $in_embryo ELSE [] END AS changed
 WITH r, [name IN changed WHERE name = '*' OR name IN r.read_names OR '*' IN r.read_names] AS changed
 WITH r, changed, [name IN changed WHERE NOT name IN r.doubts] AS new
 WHERE size(new) > 0 OR (size(changed) > 0 AND coalesce(r.reason, '') <> '{UNCHECKED}')
@@ -63,6 +64,7 @@ class Transaction:
 
     def __init__(self, statements: Statements, position: Position, command: str = "") -> None:
         self.command, self.effects, self._entries = command, Effects(), list[history.Entry]()
+        self._told, self._tally, self._embryos = list[history.Entry](), Tally(), list[str]()  # before the last `turn_to`
         self.statements = statements
         meta = self.read(_BEGIN, {"format": schema.FORMAT_VERSION, "next": position.next}).iloc[0]
         self.writes, self.kinds_with_retired = int(meta["writes"]), set(meta["retired"])
@@ -97,18 +99,34 @@ class Transaction:
     def record_load(self, subject: str, file: SourceFile, *about: str | None) -> None:
         self.record(self.command or "load", subject, f"{file.file} ({file.sha256[:12]})", [file.file, *about])
 
-    def end(self) -> None:
-        """Write the history. Mark as stale, until it is checked, each run that read something of what was changed."""
+    def turn_to(self, embryo: str) -> None:
+        """Go on to another embryo, which gets its own entry in the history. Changes count for all of them."""
+        if self.embryo is not None:
+            self._tell_effects()
+            self._tally.include(self.effects)
+            self._embryos.append(self.embryo)
+            self.effects, self.named = Effects(), {}
+        self.embryo = embryo
+
+    def _tell_effects(self) -> None:
         for first in self._entries[:1]:
             done = (f"{verb} {phrase}" for verb, phrase in self.effects.phrases())
             first.detail = "; ".join(filter(None, [first.detail, *done]))
             first.about |= self.effects.find_touched(self.statements)
             if not self.embryo and len(altered := self.effects.altered(edges=False)) <= _MOST_NAMES:
                 first.about |= altered
-        history.append(self.statements, self._entries, self.time)
+        self._told += self._entries
+        self._entries = []
+
+    def end(self) -> None:
+        """Write the history. Mark as stale, until it is checked, each run that read something of what was changed."""
+        self._tell_effects()
+        self.effects.include(self._tally)
+        history.append(self.statements, self._told, self.time)
         if self.changed:
             in_embryo = self.changed & parts_of_an_embryo() if self.embryo else set()
             names = {"anywhere": sorted(self.changed - in_embryo), "in_embryo": sorted(in_embryo)}
             meta = {"writes": self.writes + 1, "retired": sorted(self.kinds_with_retired) or None}
-            doubted = self.statements.run(_END, names | meta | {"embryo": self.embryo, "spared": self.published})
+            scope = {"embryos": [*self._embryos, self.embryo or ""], "spared": self.published}
+            doubted = self.statements.run(_END, names | meta | scope)
             self.were_stale = set(doubted["id"])

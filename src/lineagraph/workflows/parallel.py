@@ -1,8 +1,13 @@
 """Independent tasks spread over this machine's cores, or over a Dask cluster."""
 
+import gc
+import logging
 import os
+import signal
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -11,8 +16,11 @@ from typing import Any, TypeVar
 import joblib
 
 from lineagraph.model.errors import UsageError
+from lineagraph.model.wording import log, warnings_apart
 
 _SECONDS_TO_CONNECT = 10
+SECONDS_WORTH_PROCESSES = 4.0  # of work that is left; each process takes one to start
+_MOST_PROCESSES = 4  # more would only wait for the engine
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -25,13 +33,69 @@ def map_tasks(work: Callable[[Task], Answer], tasks: Iterable[Task], scheduler: 
     With the address of a Dask scheduler they run on its workers: `work` and the tasks must then pickle.
     """
     with _executor(scheduler) as (submit, workers):
-        running: deque[Any] = deque()
-        for task in tasks:
-            running.append(submit(work, task))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
+        yield from _in_order(partial(submit, work), tasks, 2 * workers)
+
+
+def _in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -> Iterator[Any]:
+    running: deque[Any] = deque()
+    for task in tasks:
+        running.append(submit(task))
+        if len(running) > ahead:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+def map_in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task]) -> Generator[Answer, None, None]:
+    """`work(task)` for each task, in order, for work that holds the interpreter lock, such as parsing.
+
+    The first tasks run here. If they show that the rest would take long, these run in other processes, and then `work`,
+    the tasks and the answers must pickle.
+    """
+    workers, spent = min(_threads(), _MOST_PROCESSES), []
+    for done, task in enumerate(tasks):
+        # The very first also pays for imports.
+        if workers > 1 and done > 1 and min(spent) * (len(tasks) - done) > SECONDS_WORTH_PROCESSES:
+            yield from _in_processes(work, tasks[done:], workers)
+            return
+        start = time.thread_time()
+        answer = work(task)
+        spent.append(time.thread_time() - start)
+        yield answer
+
+
+def _in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int) -> Iterator[Answer]:
+    # Unlike the standard library's, these processes neither fork the Java runtime nor run the user's script again.
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),))
+    try:
+        for answer, warnings in _in_order(partial(pool.submit, _with_warnings, work), tasks, 4 * workers):
+            for warning in warnings:
+                log.warning("%s", warning)
+            yield answer
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _prepare_worker(parent: int) -> None:
+    """A worker leaves Ctrl-C and all messages to its parent, and does not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.disable()
+    gc.set_threshold(500_000)  # or a third of the time goes into searching a table's rows for cycles
+    if os.getppid() == parent:  # on Windows, a launcher may stand between them
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _with_warnings(work: Callable[[Task], Answer], task: Task) -> tuple[Answer, list[str]]:
+    with warnings_apart() as warnings:
+        return work(task), warnings
 
 
 def _threads() -> int:

@@ -1,19 +1,26 @@
-"""The cells and divisions of one embryo, created or updated by key."""
+"""The cells and divisions of embryos, created or updated by key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import bulk
 from lineagraph.graphdb.writers.canonical import ensure_canonical_cells
 from lineagraph.graphdb.writers.curated import link
 from lineagraph.graphdb.writers.statements import Source, state
+from lineagraph.model.ahead import one_ahead
 from lineagraph.model.embryos import CellRecord
 from lineagraph.model.names import name_of
 
 _RECORDED = [field.name for field in fields(CellRecord) if field.name != "division_time"]
 _PROPERTIES = ["id", "embryo", "generation", "name_in_file", *_RECORDED]
+_values = attrgetter(*_RECORDED)
+_CELLS_AT_ONCE = 2_000
 
 Row = dict[str, Any]
 
@@ -30,7 +37,7 @@ class CellRows:
         self.paths = {cell.path: f"{embryo}/{cell.name}" for cell in cells if cell.path is not None}
         for cell in cells:
             id, path = f"{embryo}/{cell.name}", cell.path
-            row = {name: value for name in _RECORDED if (value := getattr(cell, name)) is not None}
+            row = {name: value for name, value in zip(_RECORDED, _values(cell), strict=True) if value is not None}
             self.cells.append(row | {"id": id, "embryo": embryo})
             if names_in_file and cell.name in names_in_file:
                 self.cells[-1]["name_in_file"] = names_in_file[cell.name]
@@ -41,28 +48,56 @@ class CellRows:
                     self.divisions.append({"id": id, "time": cell.division_time, "daughters": daughters})
 
 
-def create_cells(tx: Transaction, rows: CellRows) -> None:
-    """Write the cells of an embryo that has none yet. Their canonical cells must exist."""
-    names = [name for name in _PROPERTIES if any(name in row for row in rows.cells)]
-    create = f"CREATE (e)-[:HAS_CELL]->(c:Cell {{{', '.join(f'{name}: row.{name}' for name in names)}}})"
-    each = "MATCH (e:Embryo {id: $embryo}) UNWIND $rows AS row"
-    tx.write(
-        ("Cell", "HAS_CELL", "INSTANCE_OF"),
-        f"{each} MATCH (k:CanonicalCell {{name: row.canonical}}) {create}-[:INSTANCE_OF]->(k)",
-        {"embryo": rows.embryo, "rows": [row for row in rows.cells if "canonical" in row]},
-    )
-    if unnamed := [row for row in rows.cells if "canonical" not in row]:
-        tx.write(("Cell", "HAS_CELL"), f"{each} {create}", {"embryo": rows.embryo, "rows": unnamed})
-    tx.write(
-        ("Division", "DIVIDES", "PRODUCES"),
-        """
-        UNWIND $rows AS row MATCH (mother:Cell {id: row.id})
-        CREATE (mother)-[:DIVIDES]->(d:Division {id: row.id, embryo: $embryo, time: row.time})
-        WITH d, row UNWIND row.daughters AS id MATCH (daughter:Cell {id: id})
-        CREATE (d)-[:PRODUCES]->(daughter)
-        """,
-        {"embryo": rows.embryo, "rows": rows.divisions},
-    )
+class _NewCells:
+    """The nodes of some embryos, and the edges among them by the nodes' positions."""
+
+    def __init__(self) -> None:
+        self.cells: list[Row] = []
+        self.divisions: list[Row] = []
+        self.embryos: list[str] = []
+        self.canonical: list[str | None] = []
+        self.mothers: list[int] = []
+        self.daughters: list[tuple[int, int]] = []
+
+    def add(self, rows: CellRows) -> None:
+        position = {row["id"]: at for at, row in enumerate(rows.cells, len(self.cells))}
+        self.embryos += [rows.embryo] * len(rows.cells)
+        self.canonical += [row.pop("canonical", None) for row in rows.cells]
+        self.cells += rows.cells
+        for row in rows.divisions:
+            self.mothers.append(position[row["id"]])
+            self.daughters += [(len(self.divisions), position[id]) for id in row["daughters"]]
+            self.divisions.append({"id": row["id"], "embryo": rows.embryo, "time": row["time"]})
+
+
+def _in_parts(embryos: Iterable[CellRows]) -> Iterable[_NewCells]:
+    part = _NewCells()
+    for rows in embryos:
+        if len(part.cells) >= _CELLS_AT_ONCE:
+            yield part
+            part = _NewCells()
+        part.add(rows)
+    yield part
+
+
+def create_cells(tx: Transaction, embryos: Iterable[CellRows]) -> None:
+    """Write the cells of embryos that have none yet, and use up their rows. Their canonical cells must exist."""
+    cells, divisions, mothers, produced, owners, names = [], [], [], [], [], []
+    for part in one_ahead(_in_parts(embryos)):
+        cells.append(bulk.create_nodes(tx, "Cell", part.cells))
+        divisions.append(bulk.create_nodes(tx, "Division", part.divisions))
+        mothers.append(cells[-1][part.mothers])
+        by, daughters = np.array(part.daughters, dtype=int).reshape(-1, 2).T
+        produced.append((divisions[-1][by], cells[-1][daughters]))
+        owners += part.embryos
+        names += part.canonical
+    every = np.concatenate(cells)
+    owner = bulk.ids_of(tx, "Embryo", pd.Series(owners, dtype=object))
+    canonical = bulk.ids_of(tx, "CanonicalCell", pd.Series(names, dtype=object))
+    bulk.join(tx, "HAS_CELL", owner, every)
+    bulk.join(tx, "INSTANCE_OF", every[canonical >= 0], canonical[canonical >= 0])
+    bulk.join(tx, "DIVIDES", np.concatenate(mothers), np.concatenate(divisions))
+    bulk.join(tx, "PRODUCES", *np.concatenate(produced, axis=1))
 
 
 def update_cells(tx: Transaction, rows: CellRows) -> None:

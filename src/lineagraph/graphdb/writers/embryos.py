@@ -1,7 +1,8 @@
 """Whole embryos written to the graph and removed from it."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace as with_changes
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from lineagraph.graphdb.writers.genes import ensure_genes
 from lineagraph.graphdb.writers.replacement import guarded, note_place
 from lineagraph.graphdb.writers.sources import forget, set_files, source_id
 from lineagraph.graphdb.writers.statements import OF_EMBRYO, Source, Status, state
-from lineagraph.model.embryos import EmbryoRecord, genes_in
+from lineagraph.model.embryos import CellRecord, EmbryoRecord, genes_in
 from lineagraph.model.errors import InputError
 from lineagraph.model.wording import log
 
@@ -28,19 +29,35 @@ MATCH (e:Embryo {id: $id}) OPTIONAL MATCH (e)-[:LOADED_FROM]->(s:Source)
 RETURN e.dataset AS dataset, e.fingerprint AS fingerprint, e._stated AS stated, collect(s.id) AS sources,
        collect(s.file) AS files
 """
+_NOT_STORED = pd.DataFrame()
 
 
 class EmbryoWriter:
-    """One embryo, ready to be compared with the graph and written to it."""
+    """One embryo, ready to be compared with the graph and written to it.
+
+    Its cells are held as JSON, and not in its `record`: so hundreds fit in memory, and pass quickly between processes.
+    """
 
     def __init__(self, record: EmbryoRecord) -> None:
-        self.record, self._source = record, Source("embryos", record.id)
-        self.rows = cells.CellRows(record.id, record.cells)
-        self._fingerprint = self._fingerprint_with(record.properties)
+        self.record, self._source = with_changes(record, cells=[]), Source("embryos", record.id)
+        self._packed, rows = orjson.dumps(record.cells), cells.CellRows(record.id, record.cells)
+        self.cell_count, self.division_count = len(rows.cells), len(rows.divisions)
+        self._paths = list(rows.paths)
+        self._fingerprint = self._fingerprint_with(record.properties, rows)
 
-    def _fingerprint_with(self, properties: Mapping[str, Any]) -> str:
-        genes = [genes_in(properties.get(name)) for name in _GENE_EDGES.values()]
-        content = [properties, *genes, self.rows.cells, self.rows.divisions]
+    @property
+    def size(self) -> int:
+        return len(self._packed)
+
+    def _cells(self) -> list[CellRecord]:
+        return [CellRecord(**cell) for cell in orjson.loads(self._packed)]
+
+    def _rows(self) -> cells.CellRows:
+        return cells.CellRows(self.record.id, self._cells())
+
+    def _fingerprint_with(self, properties: Mapping[str, Any], rows: cells.CellRows | None = None) -> str:
+        genes, rows = [genes_in(properties.get(name)) for name in _GENE_EDGES.values()], rows or self._rows()
+        content = [properties, *genes, rows.cells, rows.divisions]
         return hashlib.sha256(orjson.dumps(content, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
     def _fingerprint_in(self, stored: pd.DataFrame) -> str:
@@ -72,21 +89,28 @@ class EmbryoWriter:
             )
         return "unchanged" if stored["fingerprint"].item() == self._fingerprint_in(stored) else "updated"
 
-    def write(self, store: Store, stored: pd.DataFrame, meanwhile: Callable[[], None], replace: bool) -> Status:
-        """Add or update the embryo in one transaction. `meanwhile` is called as its long statements begin."""
+    def write(self, store: Store, stored: pd.DataFrame, replace: bool) -> Status:
+        """Add or update the embryo in one transaction."""
         files = set(map(source_id, self.record.sources))
         if self.status(stored) == "unchanged" and set(stored["sources"].item()) == files:
             note_place(store, self.record.sources[0])
             return "unchanged"
-        return store.write(partial(self._write_guarded, meanwhile=meanwhile, replace=replace, dry=store.is_rehearsal))
+        return store.write(partial(self._write_whole, replace=replace, dry=store.is_rehearsal))
 
-    def _write_guarded(self, tx: Transaction, meanwhile: Callable[[], None], replace: bool, dry: bool) -> Status:
-        id, stored = self.record.id, self.stored(tx)
+    def _write_whole(self, tx: Transaction, replace: bool, dry: bool) -> Status:
+        status = self._write_guarded(tx, self.stored(tx), replace)
+        if status == "added" and not dry:  # the cells of a new embryo can neither clash nor change more than it does
+            _add_cells(tx, [self])
+        return status
+
+    def _write_guarded(self, tx: Transaction, stored: pd.DataFrame, replace: bool) -> Status:
+        """All but the cells of a new embryo."""
+        tx.turn_to(id := self.record.id)
         tx.record_load(id, self.record.sources[0], self.record.dataset)
         what, apart = f"the embryo {id!r}", "give this one another id in a sample sheet"
         with guarded(tx, "Embryo", [id] * len(stored), self.record.sources[0], replace=replace, what=what, apart=apart):
             self._tell_lost_measures(tx, stored)
-            return self._write(tx, stored, meanwhile, dry)
+            return self._write(tx, stored)
 
     def _tell_lost_measures(self, tx: Transaction, stored: pd.DataFrame) -> None:
         """A file without its columns of positions or signal still has every cell."""
@@ -95,9 +119,9 @@ class EmbryoWriter:
             if earlier.get(flag) and not self.record.properties[flag]:
                 tx.stated[what].update(had=earlier["cell_count"], lost=earlier["cell_count"])
 
-    def _write(self, tx: Transaction, stored: pd.DataFrame, meanwhile: Callable[[], None], dry: bool) -> Status:
+    def _write(self, tx: Transaction, stored: pd.DataFrame) -> Status:
         record = self.record
-        status, fingerprint, tx.embryo = self.status(stored), self._fingerprint_in(stored), record.id
+        status, fingerprint = self.status(stored), self._fingerprint_in(stored)
         node = {"id": record.id, "dataset": record.dataset, "fingerprint": fingerprint, **record.properties}
         state(tx, self._source, bulk.Nodes("Embryo", [node | {"findings": list(map(str, record.findings))}]))
         set_files(tx, "Embryo", [record.id], record.sources, "embryos")
@@ -107,27 +131,40 @@ class EmbryoWriter:
                 edges = [{"start": record.id, "end": gene, "loaded": True} for gene in genes]
                 state(tx, self._source, bulk.Edges("Embryo", kind, "Gene", edges))
         if status == "added":
-            tx.effects.count("added", "Cell", len(self.rows.cells))
-            tx.effects.count("added", "Division", len(self.rows.divisions))
-            if not dry:  # the cells of a new embryo can neither clash nor change more than it does
-                ensure_canonical_cells(tx, self.rows.paths)
-                meanwhile()
-                cells.create_cells(tx, self.rows)
+            tx.effects.count("added", "Cell", self.cell_count)
+            tx.effects.count("added", "Division", self.division_count)
         # Where only the sheet has changed, the cells stay as curators left them.
         elif stored["fingerprint"].item() != self._fingerprint_with(self.earlier_properties(stored)):
-            meanwhile()
             self._update_cells(tx)
         return status
 
     def _update_cells(self, tx: Transaction) -> None:
         embryo = self.record.id
-        corrected = corrections.reapply_swaps(tx, embryo, self.record.cells)
+        corrected = corrections.reapply_swaps(tx, embryo, self._cells())
         for note in corrected.settled:
             log.info("%s: the file now has the swap of note %d, so it is not made again.", embryo, note)
         # Lifted meanwhile, so that an exclusion alone does not keep a dropped cell.
         corrections.set_exclusions(tx, embryo, False)
         cells.update_cells(tx, cells.CellRows(embryo, corrected.cells, corrected.names_in_file))
         corrections.set_exclusions(tx, embryo, True)
+
+
+def add_embryos(tx: Transaction, writers: Sequence[EmbryoWriter]) -> None:
+    """Write embryos that the graph does not have. Together, they may take the bulk path."""
+    for writer in writers:
+        writer._write_guarded(tx, _NOT_STORED, replace=False)
+    _add_cells(tx, writers)
+
+
+def _add_cells(tx: Transaction, writers: Sequence[EmbryoWriter]) -> None:
+    ensure_canonical_cells(tx, {path for writer in writers for path in writer._paths})
+    # With each cell come three edges, and with each division one more.
+    tx.statements.bulk(sum(4 * writer.cell_count + 2 * writer.division_count for writer in writers))
+    cells.create_cells(tx, map(EmbryoWriter._rows, writers))
+
+
+def embryo_ids(graph: Reader) -> set[str]:
+    return set(graph.read("MATCH (e:Embryo) RETURN e.id AS id")["id"])
 
 
 def embryos_by_file(graph: Reader) -> dict[tuple[str, str], str]:

@@ -1,7 +1,7 @@
-"""`load embryos`: lineage files into the graph, one transaction an embryo."""
+"""`load embryos`: lineage files into the graph, each embryo whole or not at all."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,17 +10,19 @@ import pandas as pd
 
 from lineagraph.graphdb.schema import reserved
 from lineagraph.graphdb.store import Store
-from lineagraph.graphdb.writers.embryos import EmbryoWriter, embryos_by_file
+from lineagraph.graphdb.writers.embryos import EmbryoWriter, add_embryos, embryo_ids, embryos_by_file
 from lineagraph.graphdb.writers.sources import source_id
 from lineagraph.loaders.embryos.discovery import EmbryoJob, jobs_from_path, jobs_from_sheet
 from lineagraph.loaders.embryos.formats import format_names, single_movie_formats
 from lineagraph.loaders.embryos.reader import read_embryos
+from lineagraph.model.ahead import one_ahead
 from lineagraph.model.embryos import UNKNOWN_CONDITION, EmbryoOptions
-from lineagraph.model.errors import IncompleteLoad, InputError, StoreError, UsageError
+from lineagraph.model.errors import IncompleteLoad, InputError, QueryError, StoreError, UsageError
 from lineagraph.model.jobs.options import Option, Replace, Sheet, TablesOrSheet
 from lineagraph.model.wording import listed, log
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.load.files import as_path
+from lineagraph.workflows.parallel import map_in_processes
 from lineagraph.workflows.progress import report_findings, track
 
 Scale = Annotated[float | None, Option("Needed only for geometry.", above=0)]
@@ -28,6 +30,10 @@ Scale = Annotated[float | None, Option("Needed only for geometry.", above=0)]
 _COLUMNS = "embryo dataset condition status cells divisions findings"
 # Properties that come from the file's content, and so change whenever it does.
 _MEASURED = ("first_frame", "last_frame", "duration", "cell_count", "has_positions", "has_signal")
+# Of packed cells. Each group costs the embedded engine one undo copy, and is what a kill can take away.
+GROUP_BYTES, _GROUP_BYTES_ON_A_SERVER = 64 * 2**20, 2**20
+
+_Read = tuple[EmbryoJob, list[EmbryoWriter] | InputError]
 
 
 @job("load embryos", returns=_COLUMNS, example='sheet="simulated/simulated.csv"', creates=True)
@@ -72,48 +78,88 @@ def load_embryos(
             names = listed((file.name for file in passed_over), 8)
             log.info("%s: %d companion or other files are not embryos: %s", path, len(passed_over), names)
 
-    rows = []
-    file_of, movies = dict[str, Path](), embryos_by_file(store)
-    for task, reading, read_next in track(_read_ahead(jobs), "Loading embryos", len(jobs)):
-        try:
-            writers = reading.result()
-        except InputError as error:
-            errors.append(error)
-            continue
-        for writer in writers:
-            try:
-                _claim_id(file_of, writer.record.id, task.path)
-                _claim_movie(store, movies, writer)
-                rows.append(_load(store, task, writer, replace, read_next))
-            except InputError as error:
-                errors.append(error)
-    loaded = pd.DataFrame(rows, columns=_COLUMNS.split())
+    batch = _Batch(store, replace, errors)
+    most = GROUP_BYTES if store.engine.largest_write is None else min(GROUP_BYTES, _GROUP_BYTES_ON_A_SERVER)
+    with closing(map_in_processes(_read, jobs)) as files, closing(one_ahead(_grouped(files, most))) as groups:
+        for _ in track((done for group in groups for done in batch.load(group)), "Loading embryos", len(jobs)):
+            pass
+    loaded = pd.DataFrame(batch.rows, columns=_COLUMNS.split())
     if errors:
         raise IncompleteLoad(errors, loaded)
     return loaded
 
 
-def _read_ahead(
-    jobs: Sequence[EmbryoJob],
-) -> Iterator[tuple[EmbryoJob, Future[list[EmbryoWriter]], Callable[[], None]]]:
-    """Each job with its embryos, and a call that starts parsing the next file.
-
-    Parsing holds the interpreter, so it costs nothing only while the engine is in a long statement.
-    """
-    with ThreadPoolExecutor(1) as reader:
-        started: dict[int, Future[list[EmbryoWriter]]] = {}
-
-        def start(position: int) -> None:
-            if position < len(jobs) and position not in started:
-                started[position] = reader.submit(_prepare, jobs[position])
-
-        for position, task in enumerate(jobs):
-            start(position)
-            yield task, started.pop(position), partial(start, position + 1)
+def _read(task: EmbryoJob) -> _Read:
+    try:
+        return task, [EmbryoWriter(record) for record in read_embryos(task.path, task.options)]
+    except InputError as error:
+        return task, error
 
 
-def _prepare(task: EmbryoJob) -> list[EmbryoWriter]:
-    return [EmbryoWriter(record) for record in read_embryos(task.path, task.options)]
+def _grouped(files: Iterable[_Read], most: int) -> Iterator[list[_Read]]:
+    """The groups grow from a small one, so that the engine has work early."""
+    group, size, limit = [], 0, most // 8
+    for task, writers in files:
+        group.append((task, writers))
+        size += sum(writer.size for writer in writers) if isinstance(writers, list) else 0
+        if size >= limit:
+            yield group
+            group, size, limit = [], 0, min(most, 2 * limit)
+    yield group
+
+
+class _Batch:
+    """The embryos of one command. Each gets a row, or an error."""
+
+    def __init__(self, store: Store, replace: bool, errors: list[InputError]) -> None:
+        self._store, self._replace, self._errors = store, replace, errors
+        self._file_of, self._movies = dict[str, Path](), embryos_by_file(store)
+        self.rows: list[tuple[object, ...]] = []
+
+    def load(self, group: Sequence[_Read]) -> Iterator[None]:
+        """Yields once for each file."""
+        known = embryo_ids(self._store)
+        accepted = [(task, list(self._claimed(task, writers, known))) for task, writers in group]
+        added = self._add_together([each for _, writers in accepted for each in writers], known)
+        for task, writers in accepted:
+            for writer in writers:
+                try:
+                    status = "added" if writer in added else _load(self._store, task, writer, self._replace)
+                except InputError as error:
+                    self._errors.append(error)
+                else:
+                    self._report(writer, status)
+            yield
+
+    def _claimed(
+        self, task: EmbryoJob, writers: list[EmbryoWriter] | InputError, known: set[str]
+    ) -> Iterator[EmbryoWriter]:
+        if isinstance(writers, InputError):
+            self._errors.append(writers)
+            return
+        for writer in writers:
+            try:
+                _claim_id(self._file_of, writer.record.id, task.path)
+                _claim_movie(self._movies, writer, known)
+                yield writer
+            except InputError as error:
+                self._errors.append(error)
+
+    def _add_together(self, writers: Sequence[EmbryoWriter], known: set[str]) -> set[EmbryoWriter]:
+        """If the new embryos fail together, each is tried by itself, and gives its own reason."""
+        new = [writer for writer in writers if writer.record.id not in known]
+        if len(new) > 1 and not self._store.is_rehearsal:
+            with suppress(InputError, QueryError, StoreError):
+                self._store.write(partial(add_embryos, writers=new))
+                return set(new)
+        return set()
+
+    def _report(self, writer: EmbryoWriter, status: str) -> None:
+        record = writer.record
+        if self._store.is_rehearsal or status != "unchanged":
+            report_findings(record.findings, every=self._store.is_rehearsal)
+        counts = writer.cell_count, writer.division_count, len(record.findings)
+        self.rows.append((record.id, record.dataset, record.properties["condition"], status, *counts))
 
 
 def _claim_id(file_of: dict[str, Path], embryo: str, path: Path) -> None:
@@ -123,12 +169,12 @@ def _claim_id(file_of: dict[str, Path], embryo: str, path: Path) -> None:
     file_of[embryo] = path
 
 
-def _claim_movie(store: Store, movies: dict[tuple[str, str], str], writer: EmbryoWriter) -> None:
+def _claim_movie(movies: dict[tuple[str, str], str], writer: EmbryoWriter, known: set[str]) -> None:
     """A movie under a second id would pass for a replicate of itself."""
     record, file = writer.record, writer.record.sources[0]
     if record.properties["format"] in single_movie_formats():
         first = movies.setdefault((record.dataset, source_id(file)), record.id)
-        if first != record.id and writer.stored(store).empty:
+        if first != record.id and record.id not in known:
             problem = f"is the embryo {first!r} of {record.dataset} already, and cannot be {record.id!r} as well."
             raise InputError(file.path or file.file, f"{problem} Correct the sheet, or remove that embryo first.")
 
@@ -155,20 +201,15 @@ def _review_update(task: EmbryoJob, writer: EmbryoWriter, stored: pd.DataFrame) 
     return changes
 
 
-def _load(
-    store: Store, task: EmbryoJob, writer: EmbryoWriter, replace: bool, meanwhile: Callable[[], None]
-) -> tuple[object, ...]:
+def _load(store: Store, task: EmbryoJob, writer: EmbryoWriter, replace: bool) -> str:
     record, stored = writer.record, writer.stored(store)
     changes = _review_update(task, writer, stored) if (status := writer.status(stored)) == "updated" else []
     try:
-        status = writer.write(store, stored, meanwhile, replace)
+        status = writer.write(store, stored, replace)
     except StoreError as error:
         if not store.is_rehearsal or status == "updated":
             raise
         log.warning("%s was checked, but not tried on the graph. %s", record.id, error)  # as one that is read-only
     if changes:
         log.warning("%s changes: %s.", record.id, "; ".join(changes))
-    if store.is_rehearsal or status != "unchanged":
-        report_findings(record.findings, every=store.is_rehearsal)
-    counts = len(writer.rows.cells), len(writer.rows.divisions), len(record.findings)
-    return record.id, record.dataset, record.properties["condition"], status, *counts
+    return status
