@@ -53,7 +53,7 @@ class JavaBulk:
     def create_nodes(self, label: str, rows: Records) -> Ids:
         self._call(lambda: self._database.getSchema().getOrCreateVertexType(label))
         create, found = java_class("com.arcadedb.python.VertexBatcher").createVerticesJson, []
-        for text in one_ahead(_json(records(rows[part], nulls=False)) for part in slices(rows)):
+        for text in one_ahead(_nodes_as_json(rows[part]) for part in slices(rows)):
             found.append(str(self._load(create, label, text)).replace("#", "").replace(";", ":"))
         numbers = np.array(":".join(found).split(":") if found else [], dtype=np.int64)
         return numbers[::2] << _POSITION_BITS | numbers[1::2]
@@ -126,6 +126,12 @@ class JavaBulk:
 
 def _json(rows: Any) -> str:
     return orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def _nodes_as_json(rows: Records) -> str:
+    if not isinstance(rows, pd.DataFrame) and ":null" not in (text := _json(rows)):
+        return text
+    return _json(records(rows, nulls=False))
 
 
 def _rids(ids: Ids) -> list[str]:

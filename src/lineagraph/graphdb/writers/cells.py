@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 import numpy as np
+import orjson
 import pandas as pd
 
 from lineagraph.graphdb.transaction import Transaction
@@ -48,6 +49,24 @@ class CellRows:
                     self.divisions.append({"id": id, "time": cell.division_time, "daughters": daughters})
 
 
+class PackedCells:
+    """The same rows as JSON. So hundreds of embryos fit in memory, and pass quickly between processes."""
+
+    def __init__(self, rows: CellRows) -> None:
+        self.embryo, self.paths = rows.embryo, list(rows.paths)
+        self.cell_count, self.division_count = len(rows.cells), len(rows.divisions)
+        self.cells, self.divisions = (
+            orjson.dumps(each, option=orjson.OPT_SORT_KEYS) for each in (rows.cells, rows.divisions)
+        )
+
+    def records(self) -> list[CellRecord]:
+        times = {row["id"]: row["time"] for row in orjson.loads(self.divisions)}
+        return [
+            CellRecord(**{name: row.get(name) for name in _RECORDED}, division_time=times.get(row["id"]))
+            for row in orjson.loads(self.cells)
+        ]
+
+
 class _NewCells:
     """The nodes of some embryos, and the edges among them by the nodes' positions."""
 
@@ -59,29 +78,33 @@ class _NewCells:
         self.mothers: list[int] = []
         self.daughters: list[tuple[int, int]] = []
 
-    def add(self, rows: CellRows) -> None:
-        position = {row["id"]: at for at, row in enumerate(rows.cells, len(self.cells))}
-        self.embryos += [rows.embryo] * len(rows.cells)
-        self.canonical += [row.pop("canonical", None) for row in rows.cells]
-        self.cells += rows.cells
-        for row in rows.divisions:
+    def add(self, packed: PackedCells) -> None:
+        cells = orjson.loads(packed.cells)
+        position = {row["id"]: at for at, row in enumerate(cells, len(self.cells))}
+        self.embryos += [packed.embryo] * len(cells)
+        self.canonical += [row.pop("canonical", None) for row in cells]
+        self.cells += cells
+        for row in orjson.loads(packed.divisions):
             self.mothers.append(position[row["id"]])
             self.daughters += [(len(self.divisions), position[id]) for id in row["daughters"]]
-            self.divisions.append({"id": row["id"], "embryo": rows.embryo, "time": row["time"]})
+            self.divisions.append({"id": row["id"], "embryo": packed.embryo, "time": row["time"]})
 
 
-def _in_parts(embryos: Iterable[CellRows]) -> Iterable[_NewCells]:
+def _in_parts(embryos: Iterable[PackedCells]) -> Iterable[_NewCells]:
     part = _NewCells()
-    for rows in embryos:
+    for packed in embryos:
         if len(part.cells) >= _CELLS_AT_ONCE:
             yield part
             part = _NewCells()
-        part.add(rows)
+        part.add(packed)
     yield part
 
 
-def create_cells(tx: Transaction, embryos: Iterable[CellRows]) -> None:
-    """Write the cells of embryos that have none yet, and use up their rows. Their canonical cells must exist."""
+def create_cells(tx: Transaction, embryos: Sequence[PackedCells]) -> None:
+    """Write the cells of embryos that have none yet."""
+    ensure_canonical_cells(tx, {path for packed in embryos for path in packed.paths})
+    # With each cell come three edges, and with each division one more.
+    tx.statements.bulk(sum(4 * packed.cell_count + 2 * packed.division_count for packed in embryos))
     cells, divisions, mothers, produced, owners, names = [], [], [], [], [], []
     for part in one_ahead(_in_parts(embryos)):
         cells.append(bulk.create_nodes(tx, "Cell", part.cells))

@@ -1,9 +1,9 @@
 """Whole embryos written to the graph and removed from it."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace as with_changes
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import orjson
@@ -14,12 +14,11 @@ from lineagraph.graphdb.results.outputs import delete_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Reader, Transaction
 from lineagraph.graphdb.writers import bulk, cells, corrections, curated, values
-from lineagraph.graphdb.writers.canonical import ensure_canonical_cells
 from lineagraph.graphdb.writers.genes import ensure_genes
-from lineagraph.graphdb.writers.replacement import guarded, note_place
-from lineagraph.graphdb.writers.sources import forget, set_files, source_id
+from lineagraph.graphdb.writers.replacement import add_places, guarded, note_place
+from lineagraph.graphdb.writers.sources import add_files, forget, set_files, source_id
 from lineagraph.graphdb.writers.statements import OF_EMBRYO, Source, Status, state
-from lineagraph.model.embryos import CellRecord, EmbryoRecord, genes_in
+from lineagraph.model.embryos import EmbryoRecord, genes_in
 from lineagraph.model.errors import InputError
 from lineagraph.model.wording import log
 
@@ -29,35 +28,19 @@ MATCH (e:Embryo {id: $id}) OPTIONAL MATCH (e)-[:LOADED_FROM]->(s:Source)
 RETURN e.dataset AS dataset, e.fingerprint AS fingerprint, e._stated AS stated, collect(s.id) AS sources,
        collect(s.file) AS files
 """
-_NOT_STORED = pd.DataFrame()
 
 
 class EmbryoWriter:
-    """One embryo, ready to be compared with the graph and written to it.
-
-    Its cells are held as JSON, and not in its `record`: so hundreds fit in memory, and pass quickly between processes.
-    """
+    """One embryo, ready to be compared with the graph and written to it. Its `cells` are no longer in its `record`."""
 
     def __init__(self, record: EmbryoRecord) -> None:
         self.record, self._source = with_changes(record, cells=[]), Source("embryos", record.id)
-        self._packed, rows = orjson.dumps(record.cells), cells.CellRows(record.id, record.cells)
-        self.cell_count, self.division_count = len(rows.cells), len(rows.divisions)
-        self._paths = list(rows.paths)
-        self._fingerprint = self._fingerprint_with(record.properties, rows)
+        self.cells = cells.PackedCells(cells.CellRows(record.id, record.cells))
+        self._fingerprint = self._fingerprint_with(record.properties)
 
-    @property
-    def size(self) -> int:
-        return len(self._packed)
-
-    def _cells(self) -> list[CellRecord]:
-        return [CellRecord(**cell) for cell in orjson.loads(self._packed)]
-
-    def _rows(self) -> cells.CellRows:
-        return cells.CellRows(self.record.id, self._cells())
-
-    def _fingerprint_with(self, properties: Mapping[str, Any], rows: cells.CellRows | None = None) -> str:
-        genes, rows = [genes_in(properties.get(name)) for name in _GENE_EDGES.values()], rows or self._rows()
-        content = [properties, *genes, rows.cells, rows.divisions]
+    def _fingerprint_with(self, properties: Mapping[str, Any]) -> str:
+        genes = [genes_in(properties.get(name)) for name in _GENE_EDGES.values()]
+        content = [properties, *genes, *map(orjson.Fragment, (self.cells.cells, self.cells.divisions))]
         return hashlib.sha256(orjson.dumps(content, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
     def _fingerprint_in(self, stored: pd.DataFrame) -> str:
@@ -95,52 +78,55 @@ class EmbryoWriter:
         if self.status(stored) == "unchanged" and set(stored["sources"].item()) == files:
             note_place(store, self.record.sources[0])
             return "unchanged"
-        return store.write(partial(self._write_whole, replace=replace, dry=store.is_rehearsal))
+        return store.write(partial(self._write, replace=replace, dry=store.is_rehearsal))
 
-    def _write_whole(self, tx: Transaction, replace: bool, dry: bool) -> Status:
-        status = self._write_guarded(tx, self.stored(tx), replace)
-        if status == "added" and not dry:  # the cells of a new embryo can neither clash nor change more than it does
-            _add_cells(tx, [self])
+    def _write(self, tx: Transaction, replace: bool, dry: bool) -> Status:
+        if (status := self.status(stored := self.stored(tx))) == "added":
+            add_embryos(tx, [self], dry)
+            return status
+        id = self._turn_to(tx)
+        what, apart = f"the embryo {id!r}", "give this one another id in a sample sheet"
+        with guarded(tx, "Embryo", [id], self.record.sources[0], replace=replace, what=what, apart=apart):
+            self._tell_lost_measures(tx, stored)
+            state(tx, self._source, bulk.Nodes("Embryo", [self._node(self._fingerprint_in(stored))]))
+            set_files(tx, "Embryo", [id], self.record.sources, "embryos")
+            for kind in _GENE_EDGES:
+                self._state_genes(tx, kind)
+            # Where only the sheet has changed, the cells stay as curators left them.
+            if stored["fingerprint"].item() != self._fingerprint_with(self.earlier_properties(stored)):
+                self._update_cells(tx)
         return status
 
-    def _write_guarded(self, tx: Transaction, stored: pd.DataFrame, replace: bool) -> Status:
-        """All but the cells of a new embryo."""
-        tx.turn_to(id := self.record.id)
-        tx.record_load(id, self.record.sources[0], self.record.dataset)
-        what, apart = f"the embryo {id!r}", "give this one another id in a sample sheet"
-        with guarded(tx, "Embryo", [id] * len(stored), self.record.sources[0], replace=replace, what=what, apart=apart):
-            self._tell_lost_measures(tx, stored)
-            return self._write(tx, stored)
+    def _turn_to(self, tx: Transaction) -> str:
+        tx.turn_to(self.record.id)
+        tx.record_load(self.record.id, self.record.sources[0], self.record.dataset)
+        return self.record.id
+
+    def _node(self, fingerprint: str) -> dict[str, Any]:
+        record = self.record
+        node = {"id": record.id, "dataset": record.dataset, "fingerprint": fingerprint, **record.properties}
+        return node | {"findings": list(map(str, record.findings))}
+
+    def _gene_names(self, kind: str) -> tuple[str, ...]:
+        return tuple(genes_in(self.record.properties.get(_GENE_EDGES[kind])))
+
+    def _gene_edges(self, genes: Iterable[str]) -> list[dict[str, Any]]:
+        return [{"start": self.record.id, "end": gene, "loaded": True} for gene in genes]
+
+    def _state_genes(self, tx: Transaction, kind: str) -> None:
+        edges = self._gene_edges(ensure_genes(tx, self._gene_names(kind)).values())
+        state(tx, self._source, bulk.Edges("Embryo", kind, "Gene", edges))
 
     def _tell_lost_measures(self, tx: Transaction, stored: pd.DataFrame) -> None:
         """A file without its columns of positions or signal still has every cell."""
-        earlier = {} if stored.empty else self.earlier_properties(stored)
+        earlier = self.earlier_properties(stored)
         for flag, what in (("has_positions", "cells' positions"), ("has_signal", "cells' signals")):
             if earlier.get(flag) and not self.record.properties[flag]:
                 tx.stated[what].update(had=earlier["cell_count"], lost=earlier["cell_count"])
 
-    def _write(self, tx: Transaction, stored: pd.DataFrame) -> Status:
-        record = self.record
-        status, fingerprint = self.status(stored), self._fingerprint_in(stored)
-        node = {"id": record.id, "dataset": record.dataset, "fingerprint": fingerprint, **record.properties}
-        state(tx, self._source, bulk.Nodes("Embryo", [node | {"findings": list(map(str, record.findings))}]))
-        set_files(tx, "Embryo", [record.id], record.sources, "embryos")
-        for kind, name in _GENE_EDGES.items():
-            genes = ensure_genes(tx, genes_in(record.properties.get(name))).values()
-            if genes or status == "updated":
-                edges = [{"start": record.id, "end": gene, "loaded": True} for gene in genes]
-                state(tx, self._source, bulk.Edges("Embryo", kind, "Gene", edges))
-        if status == "added":
-            tx.effects.count("added", "Cell", self.cell_count)
-            tx.effects.count("added", "Division", self.division_count)
-        # Where only the sheet has changed, the cells stay as curators left them.
-        elif stored["fingerprint"].item() != self._fingerprint_with(self.earlier_properties(stored)):
-            self._update_cells(tx)
-        return status
-
     def _update_cells(self, tx: Transaction) -> None:
         embryo = self.record.id
-        corrected = corrections.reapply_swaps(tx, embryo, self._cells())
+        corrected = corrections.reapply_swaps(tx, embryo, self.cells.records())
         for note in corrected.settled:
             log.info("%s: the file now has the swap of note %d, so it is not made again.", embryo, note)
         # Lifted meanwhile, so that an exclusion alone does not keep a dropped cell.
@@ -149,18 +135,36 @@ class EmbryoWriter:
         corrections.set_exclusions(tx, embryo, True)
 
 
-def add_embryos(tx: Transaction, writers: Sequence[EmbryoWriter]) -> None:
-    """Write embryos that the graph does not have. Together, they may take the bulk path."""
+def add_embryos(tx: Transaction, writers: Sequence[EmbryoWriter], dry: bool = False) -> None:
+    """Write embryos that the graph does not have. With nothing to compare, each kind of element is written at once."""
+    embryo = schema.declared()["Embryo"]
+    nodes = [values.new_node(embryo, each._source.id, each._node(each._fingerprint)) for each in writers]
+    curated.create(tx, bulk.Nodes("Embryo", nodes))
+    add_files(tx, "Embryo", {each.record.id: each.record.sources for each in writers}, "embryos")
+    add_places(tx, (each.record.sources[0] for each in writers))
+
+    @cache
+    def plain_genes(names: tuple[str, ...]) -> list[str] | None:
+        """None if one is named by an alias or the like, of which its edge must keep a record."""
+        keys = ensure_genes(tx, names).values()
+        return None if any(tx.named[key][1] for key in keys) else list(dict.fromkeys(keys))
+
+    edges: dict[str, list[dict[str, Any]]] = {kind: [] for kind in _GENE_EDGES}
     for writer in writers:
-        writer._write_guarded(tx, _NOT_STORED, replace=False)
-    _add_cells(tx, writers)
-
-
-def _add_cells(tx: Transaction, writers: Sequence[EmbryoWriter]) -> None:
-    ensure_canonical_cells(tx, {path for writer in writers for path in writer._paths})
-    # With each cell come three edges, and with each division one more.
-    tx.statements.bulk(sum(4 * writer.cell_count + 2 * writer.division_count for writer in writers))
-    cells.create_cells(tx, map(EmbryoWriter._rows, writers))
+        id = writer._turn_to(tx)
+        tx.effects.add("added", "Embryo", [id])
+        for kind in _GENE_EDGES:
+            if (genes := plain_genes(writer._gene_names(kind))) is None:
+                writer._state_genes(tx, kind)
+            else:
+                edges[kind] += [edge | {"sources": [id]} for edge in writer._gene_edges(genes)]
+                tx.effects.count("added", kind, len(genes), [(id, gene) for gene in genes])
+        tx.effects.count("added", "Cell", writer.cells.cell_count)
+        tx.effects.count("added", "Division", writer.cells.division_count)
+    for kind, rows in edges.items():
+        curated.create(tx, bulk.Edges("Embryo", kind, "Gene", rows))
+    if not dry:  # the cells of a new embryo can neither clash nor change more than it does
+        cells.create_cells(tx, [each.cells for each in writers])
 
 
 def embryo_ids(graph: Reader) -> set[str]:

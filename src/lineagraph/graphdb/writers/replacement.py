@@ -1,8 +1,9 @@
 """The one check that a load does not, unasked, take the place of another file or lose much of what was loaded."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any
 
 from lineagraph.graphdb.store import Store
@@ -14,7 +15,7 @@ from lineagraph.model.embryos import SourceFile
 from lineagraph.model.errors import InputError
 
 SMALL_SHARE, FEW = 0.1, 4
-_ELSEWHERE = "MATCH (s:Source {id: $id}) WHERE NOT $place IN coalesce(s.places, [])"
+_ELSEWHERE = "UNWIND $rows AS row MATCH (s:Source {id: row.id}) WHERE NOT row.place IN coalesce(s.places, [])"
 
 
 @contextmanager
@@ -47,7 +48,7 @@ def guarded(
         for kind, counts in tx.stated.items():
             if (lost := counts["lost"]) > max(FEW, SMALL_SHARE * counts["had"]):
                 raise cut_short(file, what, lost, counts["had"], kind)
-    _add_place(tx, file)
+    add_places(tx, [file])
 
 
 def cut_short(file: SourceFile, what: str, lost: int, had: int, kind: str) -> InputError:
@@ -75,10 +76,15 @@ def is_loaded_from(store: Store, source: Source, file: SourceFile) -> bool:
 
 def note_place(store: Store, file: SourceFile) -> None:
     """An unchanged file that was moved is known at its new place from now on, so that it may be edited there."""
-    if len(store.read(f"{_ELSEWHERE} RETURN 1", {"id": source_id(file), "place": file.place})):
-        store.write(lambda tx: _add_place(tx, file))
+    if len(store.read(f"{_ELSEWHERE} RETURN 1", {"rows": [{"id": source_id(file), "place": file.place}]})):
+        store.write(lambda tx: add_places(tx, [file]))
 
 
-def _add_place(tx: Transaction, file: SourceFile) -> None:
-    cypher = f"{_ELSEWHERE} SET s.places = coalesce(s.places, []) + [$place]"
-    tx.write((), cypher, {"id": source_id(file), "place": file.place})
+def add_places(tx: Transaction, files: Iterable[SourceFile]) -> None:
+    places = defaultdict[str, dict[str, None]](dict)
+    for file in files:
+        places[source_id(file)][file.place] = None
+    # A file that lies at several places takes a statement for each, since one would not see its own changes.
+    for turn in zip_longest(*([{"id": id, "place": place} for place in own] for id, own in places.items())):
+        rows = list(filter(None, turn))
+        tx.write((), f"{_ELSEWHERE} SET s.places = coalesce(s.places, []) + [row.place]", {"rows": rows})

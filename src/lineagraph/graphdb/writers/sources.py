@@ -1,6 +1,6 @@
 """The files that the graph was loaded from, and the names that they are stored under."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import orjson
 
@@ -20,13 +20,21 @@ def set_files(
     tx: Transaction, label: str, keys: Sequence[str], files: Sequence[SourceFile], kind: str, link: str = "LOADED_FROM"
 ) -> None:
     """Make `files` those that some nodes were loaded from. `kind` is what was loaded, such as "embryos"."""
-    rows = [{"id": source_id(file), "file": file.file, "sha256": file.sha256, "kind": kind} for file in files]
-    ids = [row["id"] for row in rows]
-    bulk.merge_nodes(tx, "Source", curated.revive_nodes(tx, "Source", rows))
+    add_files(tx, label, dict.fromkeys(keys, files), kind, link)
+    ids = list(map(source_id, files))
     others = f"{curated.by_keys(label)} MATCH (n)-[r:{link}]->(s:Source) WHERE NOT s.id IN $ids"
-    curated.link(tx, label, link, "Source", ((key, id) for key in keys for id in ids))
     if curated.withdraw_edges(tx, link, others, {"keys": list(keys), "ids": ids}):
         drop_unused_files(tx)
+
+
+def add_files(
+    tx: Transaction, label: str, files: Mapping[str, Sequence[SourceFile]], kind: str, link: str = "LOADED_FROM"
+) -> None:
+    """Link each node to its own files."""
+    distinct = {source_id(file): file for own in files.values() for file in own}
+    rows = [{"id": id, "file": file.file, "sha256": file.sha256, "kind": kind} for id, file in distinct.items()]
+    bulk.merge_nodes(tx, "Source", curated.revive_nodes(tx, "Source", rows))
+    curated.link(tx, label, link, "Source", ((key, source_id(file)) for key, own in files.items() for file in own))
 
 
 def drop_unused_files(tx: Transaction) -> None:

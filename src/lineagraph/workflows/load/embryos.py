@@ -101,7 +101,7 @@ def _grouped(files: Iterable[_Read], most: int) -> Iterator[list[_Read]]:
     group, size, limit = [], 0, most // 8
     for task, writers in files:
         group.append((task, writers))
-        size += sum(writer.size for writer in writers) if isinstance(writers, list) else 0
+        size += sum(len(writer.cells.cells) for writer in writers) if isinstance(writers, list) else 0
         if size >= limit:
             yield group
             group, size, limit = [], 0, min(most, 2 * limit)
@@ -158,7 +158,7 @@ class _Batch:
         record = writer.record
         if self._store.is_rehearsal or status != "unchanged":
             report_findings(record.findings, every=self._store.is_rehearsal)
-        counts = writer.cell_count, writer.division_count, len(record.findings)
+        counts = writer.cells.cell_count, writer.cells.division_count, len(record.findings)
         self.rows.append((record.id, record.dataset, record.properties["condition"], status, *counts))
 
 
