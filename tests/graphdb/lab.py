@@ -25,8 +25,8 @@ def sound_state(location):
         return embryos, sorted(map(tuple, store_of(graph).read(_DISTANCES).round(6).to_numpy()))
 
 
-def start_victim(location, *arguments):
-    command = [sys.executable, "-m", "tests.graphdb.victim", "--graph", location, *arguments]
+def start_victim(location, *arguments, in_bulk=False):
+    command = [sys.executable, "-m", "tests.graphdb.victim", *["--in-bulk"] * in_bulk, "--graph", location, *arguments]
     root = Path(__file__).parents[2]
     return subprocess.Popen(map(str, command), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=root)
 

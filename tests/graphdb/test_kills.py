@@ -117,6 +117,30 @@ def test_a_killed_restore(kill, cli, location, reference):
 
 
 @pytest.mark.parametrize("trial", KILLS)
+def test_kills_on_the_bulk_path(trial, new_folder, screens, reference):
+    """Each comes while the undo copy stands, or just after it is gone."""
+    folder, rng = new_folder(), random.Random(trial)
+
+    def kill(*command):
+        with start_victim(folder, *command, in_bulk=True) as process:
+            while not (folder / "undo").exists():
+                assert process.poll() is None, process.stderr.read()
+                time.sleep(0.002)
+            time.sleep(rng.uniform(0, 0.6))
+            process.kill()
+            return "committed" in process.stdout.read()
+
+    committed = kill("load", "embryos", "--sheet", screens[0])
+    embryos, _ = sound_state(folder)
+    assert embryos.items() <= reference.first[0].items() and (embryos or not committed)
+    assert not (folder / "undo").exists()
+    prepare(folder, screens[0])
+    assert sound_state(folder) == reference.first
+    kill("analyze", "distances")
+    assert sound_state(folder) == reference.first
+
+
+@pytest.mark.parametrize("trial", KILLS)
 def test_a_kill_while_the_folder_is_created(trial, tmp_path, screens, loaded):
     with start_victim(folder := tmp_path / "graph", "load", "embryos", "--sheet", screens[0]) as process:
         while not (folder / "lock").exists() and process.poll() is None:

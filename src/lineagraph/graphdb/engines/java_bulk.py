@@ -121,7 +121,7 @@ class JavaBulk:
     def _require_written(self, in_time: bool = True) -> None:
         """Pages are written in the background, and the engine only counts those that fail."""
         if not in_time or self._pages.getStats().pagesFailedToFlush:
-            raise OSError(errno.ENOSPC, "a page could not be written, as on a full disk")
+            raise OSError(errno.ENOSPC, "No space left on its disk, or the disk cannot be written")
 
 
 def _json(rows: Any) -> str:

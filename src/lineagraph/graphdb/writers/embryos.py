@@ -146,8 +146,8 @@ def add_embryos(tx: Transaction, writers: Sequence[EmbryoWriter], dry: bool = Fa
     @cache
     def plain_genes(names: tuple[str, ...]) -> list[str] | None:
         """None if one is named by an alias or the like, of which its edge must keep a record."""
-        keys = ensure_genes(tx, names).values()
-        return None if any(tx.named[key][1] for key in keys) else list(dict.fromkeys(keys))
+        ends = [tx.named[key] for key in ensure_genes(tx, names).values()]
+        return None if any(handle for _, handle in ends) else list(dict.fromkeys(gene for gene, _ in ends))
 
     edges: dict[str, list[dict[str, Any]]] = {kind: [] for kind in _GENE_EDGES}
     for writer in writers:
