@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -89,7 +90,7 @@ def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.disable()
     gc.set_threshold(500_000)  # or a third of the time goes into searching a table's rows for cycles
-    if os.getppid() == parent:  # on Windows, a launcher may stand between them
+    if sys.platform != "win32":  # where a launcher stands between them
         threading.Thread(target=watch, daemon=True).start()
 
 
