@@ -13,13 +13,10 @@ from lineagraph.model.wording import counted
 Verb = Literal["added", "changed", "renamed", "merged", "moved", "withdrawn", "denied", "restored"]
 VERBS: tuple[Verb, ...] = get_args(Verb)
 _EXAMPLES = 3
-# Without each `WITH x`, a plan that was made on an empty graph goes on starting from every node.
 _ANCHORS = """
-MATCH (x:Note) WITH x MATCH (x)-[:ABOUT]->(n)
-RETURN 'note' AS kind, x.id AS id, [x.subject, coalesce(n.key, n.id, n.name)] AS keys
+MATCH (x:Note)-[:ABOUT]->(n) RETURN 'note' AS kind, x.id AS id, [x.subject, coalesce(n.key, n.id, n.name)] AS keys
 UNION ALL
-MATCH (x:Claim) WITH x MATCH (x)-[r]->(n) WITH x, collect(coalesce(n.key, n.id, n.name)) AS keys
-RETURN 'claim' AS kind, x.id AS id, keys
+MATCH (x:Claim)-[r]->(n) WITH x, collect(coalesce(n.key, n.id, n.name)) AS keys RETURN 'claim' AS kind, x.id AS id, keys
 """
 
 
