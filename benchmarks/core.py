@@ -1,4 +1,4 @@
-"""Start-up, loading against the engine's bare writes, and a subtree query. Distances are in `timing`."""
+"""Start-up, loading against the same writes in plain Cypher, and a subtree query. Distances are in `timing`."""
 
 import statistics
 import sys
@@ -60,10 +60,8 @@ def main(scratch, large):
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         bare = bare_writes(screen_sheet(scratch), Path(folder) / "bare.db")
     note = f"{loading.seconds:.0f} s against {sum(bare):.0f} s"
-    report(f"Load {EMBRYOS:,} embryos / the engine's bare writes", loading.seconds / sum(bare), "x", note=note)
+    report(f"Load {EMBRYOS:,} embryos / the same writes in plain Cypher", loading.seconds / sum(bare), "x", note=note)
     report(f"Load {EMBRYOS:,} embryos: memory", loading.gigabytes, "GB")
-    fifths = [statistics.mean(bare[part * EMBRYOS // 5 : (part + 1) * EMBRYOS // 5]) for part in (1, 4)]
-    report("Writing an embryo: last fifth of the screen / second fifth", fifths[1] / fifths[0], "x", note="1 is linear")
 
     with Store(screen_graph(scratch)) as store:
         embryos = store.read("MATCH (e:Embryo) RETURN e.id AS id")["id"][::20]

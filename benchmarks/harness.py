@@ -3,7 +3,10 @@
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+
+import psutil
 
 
 def best_seconds(action, repeats=3):
@@ -35,10 +38,21 @@ sys.exit(os.waitstatus_to_exitcode(status))
 
 
 def run_process(*command, **options):
-    """Wall time, CPU time and peak resident memory of a command that must succeed."""
-    printed = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *map(str, command)], **options)
+    """Wall time, CPU time and peak resident memory, with that of its workers, of a command that must succeed."""
+    measuring = [sys.executable, "-S", "-c", _MEASURE, *map(str, command)]
+    with subprocess.Popen(measuring, stdout=subprocess.PIPE, **options) as process:
+        together = 0
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = psutil.Process(process.pid).children(recursive=True)
+                together = max(together, sum(each.memory_info().rss for each in family))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
+        printed = process.stdout.read()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
     seconds, cpu_seconds, peak = map(float, printed.split())
-    return Usage(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9)
+    return Usage(seconds, cpu_seconds, max(together, peak * (1 if sys.platform == "darwin" else 1024)) / 1e9)
 
 
 def run_lineagraph(graph, *arguments, **options):
