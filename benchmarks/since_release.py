@@ -31,7 +31,7 @@ import sys, time, lineagraph
 with lineagraph.open(sys.argv[1]) as graph:
     for embryo in sorted(graph.query("MATCH (e:Embryo) RETURN e.id AS id")["id"])[:3]:
         start = time.perf_counter()
-        graph.query("contact_changes", {"embryo": embryo})
+        graph.contact_changes(embryo)
         print(time.perf_counter() - start)
 """
 
