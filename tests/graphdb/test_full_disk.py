@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from lineagraph.graphdb.engines import damage
 from tests.graphdb.lab import sound_state
 from tests.support.commands import Cli
 
@@ -15,7 +16,7 @@ def fails_for_lack_of_room(cli, *command):
     assert "No space left" in said.splitlines()[-1], said
 
 
-@pytest.mark.parametrize("free_bytes", [0, 900_000, 2_500_000])
+@pytest.mark.parametrize("free_bytes", [0, 900_000])
 def test_a_load_that_fills_the_disk(free_bytes, disk, new_folder, screens, loaded):
     cli = Cli(folder := shutil.copytree(new_folder(), disk.folder / f"graph-{free_bytes}"))
     command = ("load", "embryos", "--sheet", screens[0])
@@ -26,6 +27,17 @@ def test_a_load_that_fills_the_disk(free_bytes, disk, new_folder, screens, loade
         disk.make_room()
     assert sound_state(folder)[0].items() <= loaded.items()
     cli.rows(*command)
+    assert sound_state(folder)[0] == loaded
+
+
+def test_a_load_with_room_for_its_log_but_not_for_its_pages_is_whole(disk, new_folder, screens, loaded):
+    cli = Cli(folder := shutil.copytree(new_folder(), disk.folder / "logged"))
+    disk.leave(2_000_000)
+    try:
+        cli.rows("load", "embryos", "--sheet", screens[0])
+        assert shutil.disk_usage(folder).free < 65_536 and damage.was_left_open(folder / "neo4j")
+    finally:
+        disk.make_room()
     assert sound_state(folder)[0] == loaded
 
 
