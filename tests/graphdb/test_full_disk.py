@@ -32,9 +32,11 @@ def test_a_load_that_fills_the_disk(free_bytes, disk, new_folder, screens, loade
 
 def test_a_load_with_room_for_its_log_but_not_for_its_pages_is_whole(disk, new_folder, screens, loaded):
     cli = Cli(folder := shutil.copytree(new_folder(), disk.folder / "logged"))
-    disk.leave(2_000_000)
+    disk.leave(2_800_000)
     try:
-        cli.rows("load", "embryos", "--sheet", screens[0])
+        with cli.start("load", "embryos", "--sheet", screens[0]) as process:
+            _, said = process.communicate()
+        assert process.returncode == 0, said
         assert shutil.disk_usage(folder).free < 65_536 and damage.was_left_open(folder / "neo4j")
     finally:
         disk.make_room()
