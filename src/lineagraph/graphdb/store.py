@@ -4,7 +4,7 @@ import os
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from lineagraph.graphdb.engines.folder import (
     server_of,
     writable_copy,
 )
-from lineagraph.graphdb.engines.interface import META, Engine, Parameters, Statements, T
+from lineagraph.graphdb.engines.interface import META, Engine, Parameters, Position, Statements, T
 from lineagraph.graphdb.engines.keys import is_served
 from lineagraph.graphdb.migrations import migrate
 from lineagraph.graphdb.transaction import Transaction
@@ -144,21 +144,43 @@ class Store:
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction. After a passing fault on a server, `work` is run again."""
+        position = self._position_to_write()
+        result, tx = self.engine.write(partial(self._tracked, work, position), self._seconds_left())
+        self._take_note(tx)
+        return result
+
+    def write_each(self, works: Iterable[Callable[[Transaction], object]], elements: int) -> None:
+        """`write` each. The embedded engine commits them together, so that their `elements` can take its bulk path."""
+        if self.is_on_server:
+            for work in works:
+                self.write(work)
+            return
+        position = self._position_to_write()
+
+        def together(statements: Statements) -> list[Transaction]:
+            statements.bulk(elements)
+            return [self._tracked(work, position, statements)[1] for work in works]
+
+        for tx in self.engine.write(together, self._seconds_left()):
+            self._take_note(tx)
+
+    def _position_to_write(self) -> Position:
         if not self._prepared:
             self.engine.ensure_schema()
             self._prepared = True
-        position = self.engine.position()
+        return self.engine.position()
 
-        def tracked(statements: Statements) -> tuple[T, Transaction]:
-            result = work(tx := Transaction(statements, position, "".join(self.jobs[-1:])))
-            tx.end()
-            return result, tx
+    def _tracked(
+        self, work: Callable[[Transaction], T], position: Position, statements: Statements
+    ) -> tuple[T, Transaction]:
+        result = work(tx := Transaction(statements, position, "".join(self.jobs[-1:])))
+        tx.end()
+        return result, tx
 
-        result, tx = self.engine.write(tracked, self._seconds_left())
+    def _take_note(self, tx: Transaction) -> None:
         self.commits += bool(tx.changed)
         self.were_stale |= tx.were_stale
         self.tell(tx)
-        return result
 
     def tell(self, tx: Transaction) -> None:
         """Pass on what a finished transaction has to say."""

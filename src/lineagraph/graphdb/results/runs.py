@@ -4,11 +4,12 @@ import json
 import platform
 import re
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib.metadata import PackageNotFoundError, requires, version
-from typing import Any, TypeVar
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 import orjson
@@ -28,6 +29,9 @@ from lineagraph.model.wording import warnings_apart
 
 T = TypeVar("T")
 
+# A group costs the embedded engine one undo copy, and is what a kill can take away.
+_SHARES_IN_A_GROUP, _ELEMENTS_IN_A_GROUP = 100, 600_000
+
 _FILES = """
 MATCH (s:Source) MATCH (s)<-[:LOADED_FROM|CONTACTS_FROM]-(n) WHERE n:Embryo OR n:PeakSet OR n:Annotation
 RETURN s.kind AS kind, s.sha256 + ' ' + s.file AS file, CASE WHEN n:Annotation THEN n.name ELSE n.id END AS holder,
@@ -42,6 +46,14 @@ def output_of(analysis: str, result: str, embryo: str | None = None) -> str:
 
 def _new_id(job: Job) -> str:
     return f"{job.analysis}-{uuid.uuid4().hex[:12]}"
+
+
+class Share(NamedTuple):
+    """What one `part` of a run publishes: an embryo's own nodes and edges, which no claim denies."""
+
+    part: "Run"
+    outputs: Sequence[Output]
+    summary: Mapping[str, Any]
 
 
 class Run(View):
@@ -97,18 +109,41 @@ class Run(View):
         return part
 
     def read(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
-        found = self._store.read(cypher, parameters)
+        return self.recall(cypher, parameters, self._store.read(cypher, parameters))
+
+    def recall(self, cypher: str, parameters: Parameters | None, answer: pd.DataFrame) -> pd.DataFrame:
+        """Count a statement as read whose answer is at hand, as when it asks for what was just written."""
         calls = self._reads.setdefault(cypher, Read(cypher, names_in(cypher))).calls
-        if (call := (as_json(parameters or {}).decode(), digest(found, cypher))) not in calls:
+        if (call := (as_json(parameters or {}).decode(), digest(answer, cypher))) not in calls:
             calls.append(call)
-        return found
+        return answer
 
     def publish(self, *outputs: Output, summary: Mapping[str, Any] | None = None) -> list[Output]:
         """Replace the earlier result of this name in one transaction. `summary` goes on the Run node.
 
         Returns the outputs as they were written: a DENIED one follows each that has lost edges to a negative claim.
         """
-        written = Outputs(published := list(withhold_denied(self, outputs)), self.id, self.result)
+        for work in self._publishing(published := list(withhold_denied(self, outputs)), summary):
+            with warnings_apart():  # they are about the result that is replaced
+                self.write(work)
+        return published
+
+    def publish_shares(self, shares: Iterable[Share], count: int) -> None:
+        """Publish `count` parts in groups, each while the next are computed. To draw them must log no warning."""
+        shares = iter(shares)
+        for first in shares:
+            size = max(1, sum(len(output.rows) for output in first.outputs))
+            members = max(1, min(count, _SHARES_IN_A_GROUP, _ELEMENTS_IN_A_GROUP // size))
+            group, count = chain([first], islice(shares, members - 1)), count - members
+            works = (work for part, outputs, summary in group for work in part._publishing(outputs, summary))
+            with warnings_apart():
+                self._store.write_each(works, members * size)
+
+    def _publishing(
+        self, outputs: Sequence[Output], summary: Mapping[str, Any] | None
+    ) -> Iterator[Callable[[Transaction], None]]:
+        """Yields the write, and goes on once that is done."""
+        written = Outputs(outputs, self.id, self.result)
         node = {
             **(summary or {}),
             "id": self.id,
@@ -138,8 +173,7 @@ class Run(View):
             "node_count": written.count(of_edges=False),
             "edge_count": written.count(of_edges=True),
         }
-        with warnings_apart():  # they are about the result that is replaced
-            self.write(lambda tx: self._replace(tx, node, written))
+        yield lambda tx: self._replace(tx, node, written)
         self._stored_warnings = warnings
         if self._whole._writes is not None:
             self._whole._writes += 1
