@@ -1,7 +1,7 @@
 """`analyze contacts`: which cells touch, in each embryo and across the controls."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any
 
@@ -10,12 +10,12 @@ import pandas as pd
 from lineagraph.analytics.space.contacts import contact_table, infer_contacts
 from lineagraph.analytics.space.support import contact_support
 from lineagraph.graphdb.results.outputs import Output, delete_runs
-from lineagraph.graphdb.results.runs import Run, output_of
+from lineagraph.graphdb.results.runs import Run, Share, output_of
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.bulk import Edges
 from lineagraph.model.atlas import ATLAS
 from lineagraph.model.errors import UsageError
-from lineagraph.model.jobs.job import DEFAULT_RESULT
+from lineagraph.model.jobs.job import DEFAULT_RESULT, cypher
 from lineagraph.model.jobs.options import Dataset, Option, Scheduler
 from lineagraph.model.names import name_of
 from lineagraph.model.space import CELLS_PER_FRAME, MIN_TRACED, EvidenceKind, Judges
@@ -31,6 +31,7 @@ from lineagraph.workflows.space.contact_defects import judge_contacts
 from lineagraph.workflows.space.tracked_embryos import report_embryos, with_positions
 
 _PATHS = {"start": "path", "end": "other_path"}
+_SPANS = ["path", "other_path", "first_stage", "last_stage", "minutes", "area"]  # the columns of contact_spans
 
 MinTraced = Annotated[float, Option("Skip frames that trace less of the embryo.", "SHARE", least=0, most=1)]
 
@@ -47,11 +48,11 @@ def analyze_contacts(
 ) -> pd.DataFrame:
     """Which cells touch, from Voronoi cells inside the eggshell, and each contact's support among the controls.
 
-    Support = controls that show the contact / controls in which both cells have any. Each embryo is committed by
-    itself, and one that is up to date is not computed again. Measured contacts have no columns of frames.
+    Support = controls that show the contact / controls in which both cells have any. Each embryo is stored whole or
+    not at all, and one that is up to date is not computed again. Measured contacts have no columns of frames.
     `query contact_defects` lists the contacts that a condition's replicates together gain or lose.
     """
-    unstored: dict[str, pd.DataFrame] = {}
+    computed, unstored = dict[str, pd.DataFrame](), set[str]()
     if evidence == "measured":
         select_embryos(run.aside, dataset)
         if (table := run.ask("measured_embryos", dataset=dataset)).empty:
@@ -61,20 +62,24 @@ def analyze_contacts(
             _forget_unusable(run.aside)
         if run.refreshes_share:
             return _refresh_shares(run)
-        table, unstored = _infer_all(run, with_positions(run, dataset), min_traced, scheduler)
+        table, computed, unstored = _infer_all(run, with_positions(run, dataset), min_traced, scheduler)
 
     def walls(embryo: str) -> pd.DataFrame:
-        return unstored[embryo] if embryo in unstored else run.ask("contact_changes", embryo=embryo, evidence=evidence)
+        return computed[embryo] if embryo in unstored else run.ask("contact_changes", embryo=embryo, evidence=evidence)
+
+    def spans(embryo: str) -> pd.DataFrame:
+        asked = cypher("contact_spans"), {"embryo": embryo, "evidence": evidence}
+        if embryo not in computed:
+            return run.read(*asked)
+        return computed[embryo] if embryo in unstored else run.recall(*asked, computed[embryo][_SPANS])
 
     verdicts, defects = judge_contacts(run, table, controls, walls)
     verdicts.tell()
     outputs: list[Output] = [defects, verdicts.nodes(run)]
-    stored = partial(run.ask, "contact_spans", evidence=evidence)
-    for embryo in {*table["embryo"][table["control"] & (table["contacts"] == 0)]} - unstored.keys():
-        stored(embryo=embryo)  # the result rests on its having none
+    for embryo in table["embryo"][table["control"] & (table["contacts"] == 0)]:
+        spans(embryo)  # the result rests on its having none
     if pooled := table["embryo"][table["control"] & (table["contacts"] > 0)].tolist():
-        spans = (unstored[embryo] if embryo in unstored else stored(embryo=embryo) for embryo in pooled)
-        pairs = contact_support(track(spans, "Counting support", len(pooled)))
+        pairs = contact_support(track(map(spans, pooled), "Counting support", len(pooled)))
         pairs["start"], pairs["end"] = pairs.pop("path").map(name_of), pairs.pop("other_path").map(name_of)
         outputs.append(Edges("CanonicalCell", "CONTACTS", "CanonicalCell", pairs.assign(evidence=evidence)))
         log.info("Found %d canonical contacts in %d controls, as the result %r.", len(pairs), len(pooled), run.result)
@@ -86,8 +91,8 @@ def analyze_contacts(
 
 def _infer_all(
     run: Run, embryos: pd.DataFrame, min_traced: float, scheduler: str | None
-) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
-    """The embryos with their counts, and the contacts of those whose stored share belongs to another result."""
+) -> tuple[pd.DataFrame, dict[str, pd.DataFrame], set[str]]:
+    """The embryos with their counts, the contacts computed now, and the embryos whose stored ones are not these."""
     shares = contact_shares(run, set(embryos["embryo"]))
     in_use = {*run.aside.ask("run_ids").query("analysis == 'contacts' and result != @run.result")["inputs"].explode()}
     options = {"min_traced": min_traced}
@@ -97,14 +102,14 @@ def _infer_all(
     run.inputs |= {output_of("contacts", DEFAULT_RESULT, embryo) for embryo in embryos["embryo"] if embryo not in taken}
     due = [embryo for embryo in embryos["embryo"] if embryo not in alike or shares[embryo]["stale"]]
     readers = {embryo: run if embryo in taken else run.part(embryo, **options) for embryo in due}
-    counts, unstored = _infer_each(readers, min_traced, scheduler)
+    counts, computed = _infer_each(run, readers, min_traced, scheduler)
     counts += run.aside.ask("contact_runs").to_dict("records")
     table = embryos.merge(pd.DataFrame(counts).drop_duplicates("embryo"))
     report_embryos(
         f"Frames with under {min_traced:.0%} of the embryo traced were passed over (see --min-traced)",
         (f"{count} of {embryo}" for embryo, count in table[["embryo", "partial_frames"]].to_numpy() if count),
     )
-    return table, unstored
+    return table, computed, set(taken)
 
 
 def _refresh_shares(run: Run) -> pd.DataFrame:
@@ -112,29 +117,35 @@ def _refresh_shares(run: Run) -> pd.DataFrame:
     for embryo, share in contact_shares(run, set(run.aside.ask("contact_runs")["embryo"])).items():
         if share["stale"]:
             options = json.loads(share["parameters"])
-            _infer_each({embryo: run.part(embryo, **options)}, options["min_traced"], None)
+            _infer_each(run, {embryo: run.part(embryo, **options)}, options["min_traced"], None)
     return run.aside.ask("contact_runs")
 
 
 def _infer_each(
-    readers: Mapping[str, Run], min_traced: float, scheduler: str | None
+    run: Run, readers: Mapping[str, Run], min_traced: float, scheduler: str | None
 ) -> tuple[list[dict[Any, Any]], dict[str, pd.DataFrame]]:
-    """Each embryo's counts. Its contacts are published if its reader is its share, and else returned."""
+    """Each embryo's counts, and its contacts without their lists. They are published if its reader is its share."""
     # Excluded cells get no contacts but keep their room, or their neighbors would meet across it.
     tracks = (pull_tracks(reader, embryo, excluded=True) for embryo, reader in readers.items())
     inferred = track(map_tasks(partial(_infer, min_traced), tracks, scheduler), "Inferring contacts", len(readers))
-    rows, unstored = [], {}
-    for (embryo, reader), (edges, frames, stacked) in zip(readers.items(), inferred if readers else (), strict=True):
-        edges = edges[~edges[list(_PATHS)].isin(excluded_cells(reader, embryo)["id"].tolist()).any(axis=1)]
-        counts = frames | {"contacts": len(edges)}
-        if reader.embryo:
-            reader.publish(Edges("Cell", "CONTACTS", "Cell", edges.drop(columns=[*_PATHS.values()])), summary=counts)
-        else:
+    rows, tables, stacked_in = [], {}, {}
+
+    def shares() -> Iterator[Share]:
+        for (embryo, reader), (edges, frames, stacked) in zip(readers.items(), inferred, strict=True):
+            edges = edges[~edges[list(_PATHS)].isin(excluded_cells(reader, embryo)["id"].tolist()).any(axis=1)]
+            counts, stacked_in[embryo] = frames | {"contacts": len(edges)}, stacked
+            rows.append({"embryo": embryo, **counts})
             minutes = edges["last_time"] - edges["first_time"]
-            unstored[embryo] = edges.drop(columns="areas").assign(minutes=minutes, frames=edges["frames"].map(len))
-        rows.append({"embryo": embryo, **counts})
+            tables[embryo] = edges.drop(columns="areas").assign(minutes=minutes, frames=edges["frames"].map(len))
+            if reader.embryo:
+                contacts = Edges("Cell", "CONTACTS", "Cell", edges.drop(columns=[*_PATHS.values()]))
+                yield Share(reader, [contacts], counts)
+
+    if readers:
+        run.publish_shares(shares(), sum(reader is not run for reader in readers.values()))
+    for embryo, stacked in stacked_in.items():
         report_embryos(f"{embryo}: nuclei at one point with another get no contacts there", stacked)
-    return rows, unstored
+    return rows, tables
 
 
 def _forget_unusable(store: Store) -> None:
