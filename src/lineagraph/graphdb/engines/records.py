@@ -9,6 +9,7 @@ import pandas as pd
 from lineagraph.graphdb.engines.interface import Records
 
 _PART_ROWS = 10_000
+_OF_NUMPY = (np.ndarray, np.generic)
 
 
 def slices(rows: Sized) -> Iterator[slice]:
@@ -28,8 +29,8 @@ def records(rows: Records, *, nulls: bool = True) -> Sequence[Mapping[str, Any]]
         known = (np.isfinite(column) if column.dtype.kind == "f" else column.notna()).fillna(False).to_numpy(bool)
         if nulls or known.any():
             values = np.where(known, column.to_numpy(object), np.array(None)).tolist()
-            if column.dtype == object:
-                values = [value.tolist() if isinstance(value, np.ndarray | np.generic) else value for value in values]
+            if column.dtype == object and any(issubclass(kind, _OF_NUMPY) for kind in set(map(type, values))):
+                values = [value.tolist() if isinstance(value, _OF_NUMPY) else value for value in values]
             columns[str(name)], gaps[str(name)] = values, [] if nulls else np.flatnonzero(~known).tolist()
     found = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     for name, positions in gaps.items():
