@@ -49,6 +49,13 @@ def test_batches_leave_no_trace_in_a_result_or_its_digest(table):
         assert reads.digest(frame) == plain_digest(frame)
 
 
+@given(st.lists(st.lists(st.one_of(KINDS[:5]), max_size=3), max_size=5), st.randoms())
+def test_collected_lists_have_one_digest_in_any_order(items, random):
+    shuffled = pd.DataFrame({"key": ["a"], "items": [random.sample(items, len(items))]})
+    in_order = shuffled.assign(items=[sorted(items, key=reads.as_json)])
+    assert reads.digest(shuffled, "collect(") == plain_digest(in_order)
+
+
 def test_a_long_result_holds_a_repeated_text_once(graph):
     found = graph.query("UNWIND range(1, 10020) AS n RETURN 'gene-' + toString(n % 2) AS gene, n / 4.0 AS level")
     assert found["gene"].tolist() == ["gene-1", "gene-0"] * 5010 and found["level"].iloc[-1] == 2505

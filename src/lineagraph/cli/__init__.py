@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+from functools import cache
 
 from lineagraph.cli.app import app
 
@@ -10,4 +11,7 @@ def main() -> None:
     # Imports and loads make many objects and few cycles, so frequent collections, and one at exit, only cost time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Each of Java's collections sets off a full one here. What outlives the first is spared the others.
+    freeze_once = cache(gc.freeze)
+    gc.callbacks.append(lambda phase, about: phase == "stop" and about["generation"] == 2 and freeze_once())
     app(prog_name="lineagraph")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
+from types import NoneType
 from typing import Any
 
 import neo4j
@@ -12,6 +13,7 @@ from lineagraph.graphdb.engines.rows import BATCH_ROWS, Rows
 from lineagraph.model.cypher_text import result_columns
 from lineagraph.model.entities import KEYS, Edge, Node, path
 
+_SCALARS = {str, int, float, bool, NoneType}
 _ENDS = f"""
 UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id RETURN id, labels(n), n {{{", ".join(f".{key}" for key in KEYS)}}}
 """
@@ -35,6 +37,8 @@ class _Converter:
 
     def plain(self, value: Any) -> Any:
         if value is None or isinstance(value, str | int | float):
+            return value
+        if type(value) is list and _SCALARS.issuperset(map(type, value)):
             return value
         if isinstance(value, list | bytes | bytearray):
             return [self.plain(item) for item in value]

@@ -79,5 +79,7 @@ def _in_order(row: Sequence[Any]) -> Sequence[Any]:
     if len(first) < 2:
         return row
     keys = first if set(map(type, first)) == {str} else _json_lines(first).split(b"\n")
+    if type(first[0]) is list and sum(type(value) is list for value in row) == 1:  # its JSON is at hand
+        return [orjson.Fragment(b"[%b]" % b",".join(sorted(keys))) if value is first else value for value in row]
     reorder = itemgetter(*sorted(range(len(first)), key=keys.__getitem__))
     return [reorder(value) if type(value) is list and len(value) == len(first) else value for value in row]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,8 @@ from lineagraph.model.lineages import Lineages
 from lineagraph.model.names import lineage_order
 
 _EMBRYOS_A_QUERY = 100
-_ABSENT = -1e300  # stands for null, which `collect` would drop
 _TIMES = ("birth", "lifetime", "cycle", "signal")
+_FIELDS = ["path", "outcome", "cycle", "lifetime", "signal", "birth", "birth_seen"]  # of a cell in lineage_table
 
 
 def pull_lineages(store: Store, embryos: Sequence[str], times: Sequence[str] = _TIMES) -> Lineages:
@@ -25,14 +26,20 @@ def pull_lineages(store: Store, embryos: Sequence[str], times: Sequence[str] = _
     seen: dict[str, int] = {}
     pulled, exclusions = [], defaultdict(list)
     wanted = {name: name in times for name in _TIMES if name != "cycle"}
+    wanted["lifetime_only"] = set(times) - {"cycle"} == {"lifetime"}
     for first in range(0, len(embryos), _EMBRYOS_A_QUERY):
-        batch = list(embryos[first : first + _EMBRYOS_A_QUERY])
-        for cells in store.ask("lineage_table", embryos=batch, absent=_ABSENT, **wanted).to_dict("records"):
-            values = np.array([cells[name] for name in (*_TIMES, "states")], dtype=np.float64)
-            own, kept = np.array(cells["paths"], dtype=object), values[-1] > 0
-            order_seen = np.array([seen.setdefault(path, len(seen)) for path in own[kept]], dtype=np.intp)
-            pulled.append((row_of[cells["embryo"]], order_seen, values[:, kept]))
-            exclusions[cells["embryo"]] = own[~kept].tolist()
+        found = store.ask("lineage_table", embryos=list(embryos[first : first + _EMBRYOS_A_QUERY]), **wanted)
+        lists = list(chain.from_iterable(found["cells"]))
+        cells = pd.DataFrame(lists).rename(columns=_FIELDS.__getitem__).reindex(columns=_FIELDS)
+        rows = np.repeat([row_of[embryo] for embryo in found["embryo"]], list(map(len, found["cells"]))).astype(np.intp)
+        kept = np.fromiter(map(len, lists), np.intp) > 1
+        for row, path in zip(rows[~kept], cells["path"][~kept], strict=True):
+            exclusions[embryos[row]].append(path)
+        cells = cells[kept]
+        codes, own = pd.factorize(cells["path"])
+        order_seen = np.array([seen.setdefault(path, len(seen)) for path in own], dtype=np.intp)[codes]
+        flags = [cells["birth_seen"].isin([True]), *(cells["outcome"].isin([each]) for each in ("divided", "died"))]
+        pulled.append((rows[kept], order_seen, cells[list(_TIMES)].to_numpy(float, na_value=np.nan).T, np.array(flags)))
     # A note's root may be a cell that the embryo does not show.
     for embryo, root in store.ask("excluded_sublineages", embryos=list(embryos)).to_numpy():
         exclusions[embryo].append(root)
@@ -40,11 +47,11 @@ def pull_lineages(store: Store, embryos: Sequence[str], times: Sequence[str] = _
     paths = sorted(seen, key=lineage_order)
     column_of = pd.Index(paths).get_indexer(pd.Index(list(seen)))
     table = np.full((len(_TIMES), len(embryos), len(paths)), np.nan)
-    states = np.zeros((len(embryos), len(paths)), dtype=np.uint8)
-    for row, order_seen, values in pulled:
-        table[:, row, column_of[order_seen]] = np.where(values[:-1] == _ABSENT, np.nan, values[:-1])
-        states[row, column_of[order_seen]] = values[-1]
-    present, birth_seen, divided, died = ((states & bit) > 0 for bit in (1, 2, 4, 8))
+    states = np.zeros((4, len(embryos), len(paths)), dtype=bool)
+    for rows, order_seen, values, known in pulled:
+        columns = column_of[order_seen]
+        table[:, rows, columns], states[0, rows, columns], states[1:, rows, columns] = values, True, known
+    present, birth_seen, divided, died = states
     birth, lifetime, cycle, signal = table
     return Lineages(
         list(embryos), paths, present, birth_seen, divided, died, birth, lifetime, cycle, signal, exclusions
