@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from lineagraph import UsageError
+from lineagraph.workflows.space import contacts
 from tests.space.screen import MUTANT, assert_current, expressing
 from tests.support.graphs import count, snapshot
 from tests.support.runs import stale
@@ -117,6 +118,35 @@ def test_results_with_another_min_traced_leave_each_others_contacts_alone(graph,
         graph.remove(run="contacts")
         graph.analyze_contacts(**options)
         pd.testing.assert_frame_equal(graph.canonical_contacts(0), table)
+
+
+def test_shares_written_in_groups_are_whole_fresh_and_as_if_read_back(graph, engine, load_copy, monkeypatch):
+    for number, name in enumerate("abcd", 1):
+        load_copy(name, lambda table: table[table["time"] < 30], number, dataset="A", condition="WT")
+    graph.exclude("a", "MS")
+    monkeypatch.setattr("lineagraph.graphdb.results.runs._SHARES_IN_A_GROUP", 2)
+    monkeypatch.setattr("lineagraph.graphdb.engines.embedded.is_worth_it", lambda folder, elements: True)
+
+    def failing_at_the_last(min_traced, tracks, infer=contacts._infer):
+        if tracks.embryo == "d":
+            raise UsageError("no more")
+        return infer(min_traced, tracks)
+
+    with monkeypatch.context() as patch, pytest.raises(UsageError, match="no more"):
+        patch.setattr(contacts, "_infer", failing_at_the_last)
+        graph.analyze_contacts()
+    kept = shares(graph)
+    assert set(kept) == set("ab" if engine == "embedded" else "abc")
+    assert set(graph.query("MATCH (:Cell)-[r:CONTACTS]->() RETURN DISTINCT r.run AS run")["run"]) == {*kept.values()}
+
+    graph.remove(run="contacts")
+    assert graph.analyze_contacts()["contacts"].sum() == count(graph, "(:Cell)-[:CONTACTS]->()") > 0
+    recalled, written = graph.canonical_contacts(0), shares(graph)
+    graph.query(UNTRUSTED_WRITE, write=True)
+    assert stale(graph) == set()
+    graph.analyze_contacts()
+    assert shares(graph) == written
+    pd.testing.assert_frame_equal(graph.canonical_contacts(0), recalled)
 
 
 def test_a_share_that_no_result_uses_is_refreshed_by_itself(graph, load_copy):

@@ -177,7 +177,6 @@ class Run(View):
         self._stored_warnings = warnings
         if self._whole._writes is not None:
             self._whole._writes += 1
-        return published
 
     def _replace(self, tx: Transaction, node: dict[str, Any], written: Outputs) -> None:
         # Another writer may have changed the inputs while this run was computing.
