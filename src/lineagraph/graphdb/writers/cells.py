@@ -103,8 +103,8 @@ def _in_parts(embryos: Iterable[PackedCells]) -> Iterable[_NewCells]:
 def create_cells(tx: Transaction, embryos: Sequence[PackedCells]) -> None:
     """Write the cells of embryos that have none yet."""
     ensure_canonical_cells(tx, {path for packed in embryos for path in packed.paths})
-    # With each cell come three edges, and with each division one more.
-    tx.statements.bulk(sum(4 * packed.cell_count + 2 * packed.division_count for packed in embryos))
+    # With each cell come three edges, and with each division one more. Tracks take their time too.
+    tx.statements.bulk(sum(4 * each.cell_count + 2 * each.division_count + len(each.cells) // 500 for each in embryos))
     cells, divisions, mothers, produced, owners, names = [], [], [], [], [], []
     for part in one_ahead(_in_parts(embryos)):
         cells.append(bulk.create_nodes(tx, "Cell", part.cells))

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -91,7 +92,8 @@ def split_rows(
     if best is None:
         return None
     _, index, separator = best
-    rows = _gather(_split(lines[index:], separator, index + 1, file), separator, comments, file)
+    rows = None if '"' in text else _plain_rows(lines[index:], separator, index + 1, comments, file)
+    rows = rows or _gather(_split(lines[index:], separator, index + 1, file), separator, comments, file)
     rows.ends_mid_line = rows.lines[-1:] == [len(lines)] and not text.endswith(("\n", "\r"))
     return rows
 
@@ -150,6 +152,23 @@ def _split(lines: list[str], separator: str, first: int, file: Path | str) -> It
             done = reader.line_num
     except csv.Error as error:
         raise InputError(file, f"cannot be split into fields ({error}).", first + done) from None
+
+
+def _plain_rows(
+    lines: list[str], separator: str, first: int, comments: tuple[str, ...], file: Path | str
+) -> Rows | None:
+    """As `_gather`, without a look at each row, for lines without quotes that all begin with a value."""
+    starts = set(map(itemgetter(0), lines))
+    if separator == " " or any(start.isspace() or start in (separator, CODE_FENCE[0]) for start in starts):
+        return None
+    if not starts.isdisjoint(comment[0] for comment in comments):
+        return None
+    try:
+        fields = list(_reader(lines, separator))
+    except csv.Error:
+        return None
+    _check_size(file, len(fields), sum(map(len, fields)))
+    return Rows(list(range(first, first + len(fields))), fields, separator)
 
 
 def _gather(rows: NumberedRows, separator: str | None, comments: tuple[str, ...], file: Path | str) -> Rows:

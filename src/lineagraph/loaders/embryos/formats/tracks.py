@@ -1,13 +1,13 @@
 """Tables with a row for a nucleus in a frame: AceTree's CD files, and position tables."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from lineagraph.loaders.embryos import acetree
@@ -45,9 +45,11 @@ def named_like(start: str) -> Callable[[Path], bool]:
 
 def has_one_row_a_cell(table: Table) -> bool:
     """Only named cells count, since raw tracking has many unnamed specks that last one frame."""
-    sightings = set(zip(_column(table, CELL_COLUMNS), _column(table, FRAME_COLUMNS), strict=True))
-    frames = [count for name, count in Counter(name for name, _ in sightings).items() if path_of(name) is not None]
-    return bool(frames) and median(frames) < 2
+    cells, names = pd.factorize(np.array(_column(table, CELL_COLUMNS), dtype=object))
+    frames, distinct = pd.factorize(np.array(_column(table, FRAME_COLUMNS), dtype=object))
+    counts = np.bincount(pd.unique(cells * len(distinct) + frames) // max(len(distinct), 1), minlength=len(names))
+    named = [count for name, count in zip(names, counts.tolist(), strict=True) if path_of(name) is not None]
+    return bool(named) and median(named) < 2
 
 
 def _column(table: Table, names: tuple[str, ...]) -> list[str]:
