@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from lineagraph.graphdb.engines import damage, java_scan
+from lineagraph.graphdb.engines import damage, java_scan, undo
 from lineagraph.graphdb.engines.folder import DATABASE_NAME
 from lineagraph.graphdb.engines.interface import (
     META,
@@ -100,7 +100,7 @@ class EmbeddedEngine:
         self._call(lambda _: self._bulk and self._bulk.begin())
 
     def _undo_bulk(self) -> None:
-        if self._bulk and self._bulk.is_covered:
+        if self._bulk and undo.stands(self._files.parent):
             try:
                 self._bulk.abandon()
                 self._database = open_database(self._files, self._folder, self._read_only)

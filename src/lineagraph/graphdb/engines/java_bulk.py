@@ -41,13 +41,11 @@ class JavaBulk:
         self._database, self._folder, self._call = database, folder, call
         self._pages = database.getPageManager()
         self._batch: Any = None
-        self.is_covered = False
 
     def begin(self) -> None:
         """Copy the files without what the open transaction has written, and then commit that."""
         self._write_out()
         undo.keep(self._folder)
-        self.is_covered = True
         self._commit()
 
     def create_nodes(self, label: str, rows: Records) -> Ids:
@@ -84,7 +82,11 @@ class JavaBulk:
         """Run a statement in a transaction of its own, so that memory does not grow with the write."""
         self._close_batch()
         self._database.begin()
-        result = statement()
+        try:
+            result = statement()
+        except BaseException:
+            self._database.rollbackAllNested()
+            raise
         self._commit()
         return result
 
@@ -94,7 +96,6 @@ class JavaBulk:
         if not self._database.getFileManager().syncFiles():
             raise OSError(errno.EIO, "its files could not be written out")
         undo.discard(self._folder)
-        self.is_covered = False
 
     def abandon(self) -> None:
         """Close the engine, and put the copy in place of its files."""

@@ -17,6 +17,10 @@ def size(folder: Path) -> int:
     return sum(file.stat().st_size for file in _files(folder))
 
 
+def stands(folder: Path) -> bool:
+    return (folder / UNDO).is_dir()
+
+
 def keep(folder: Path) -> None:
     """Copy the files, of which all that was committed must be written out."""
     shutil.rmtree(draft := folder / UNFINISHED, ignore_errors=True)
@@ -42,7 +46,7 @@ def discard(folder: Path) -> None:
 
 def go_back(folder: Path) -> None:
     """Take back a write that did not finish, if there is one. The engine must be closed."""
-    if (folder / UNDO).is_dir():
+    if stands(folder):
         if (folder / DATABASE_NAME).exists():
             shutil.rmtree(folder / DATABASE_NAME)
         (folder / UNDO).rename(folder / DATABASE_NAME)
