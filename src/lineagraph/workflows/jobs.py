@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from lineagraph.graphdb.results.freshness import newly_stale
-from lineagraph.graphdb.results.runs import Run
 from lineagraph.graphdb.store import Store
 from lineagraph.model.jobs.catalog import declare
 from lineagraph.model.jobs.job import Job
 from lineagraph.model.wording import listed, log
-from lineagraph.workflows.load.effects import telling_of_effects
+
+if TYPE_CHECKING:
+    from lineagraph.graphdb.results.runs import Run
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,7 +31,7 @@ def plot(**about: Any) -> Callable[[Callable[..., T]], Callable[..., T]]:
     return lambda function: _checked(declare("plot", function, **about))
 
 
-def analysis(**about: Any) -> Callable[[Callable[Concatenate[Run, P], T]], Callable[Concatenate[Store, P], T]]:
+def analysis(**about: Any) -> Callable[[Callable[Concatenate["Run", P], T]], Callable[Concatenate[Store, P], T]]:
     """The function is given a `Run` in place of the graph. It reads through that, and publishes with it."""
     return lambda function: _checked(declare("analysis", function, **about))
 
@@ -45,6 +46,8 @@ def _checked(declared: Job) -> Callable[..., Any]:
             if graph:
                 stack.enter_context(_telling_of_stale_results(graph[0].aside, declared))
             if declared.is_load:
+                from lineagraph.workflows.load.effects import telling_of_effects
+
                 graph = [stack.enter_context(telling_of_effects(graph[0], named.pop("dry_run")))]
             if declared.kind == "plot":
                 from lineagraph.workflows.figure_files import make_figure
@@ -52,6 +55,8 @@ def _checked(declared: Job) -> Callable[..., Any]:
                 output, force = named.pop("output"), named.pop("force")
                 return make_figure(output, force, lambda: declared.function(*graph, *given, **named))
             if declared.kind == "analysis":
+                from lineagraph.graphdb.results.runs import Run
+
                 return Run(graph[0], declared, options).perform(declared.function, *given, **named)
             return declared.function(*graph, *given, **named)
 

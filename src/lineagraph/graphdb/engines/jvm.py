@@ -5,7 +5,7 @@ import queue
 import tempfile
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -35,11 +35,12 @@ def is_started() -> bool:
 @cache
 def start() -> None:
     runtime = Runtime.installed()
-    import jpype
-
+    with ThreadPoolExecutor(1) as meanwhile:
+        archive = meanwhile.submit(class_archive.options, runtime)  # which reads it all
+        import jpype
     if not jpype.isJVMStarted():
         crash_log = f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}"
-        options = (*OPTIONS, *class_archive.options(runtime), crash_log, *users_options())
+        options = (*OPTIONS, *archive.result(), crash_log, *users_options())
         try:
             jpype.startJVM(str(runtime.library), *options, classpath=list(map(str, runtime.jars[:-1])), interrupt=False)
         except RuntimeError:

@@ -64,7 +64,8 @@ def head_start(location: str | Path, *, create: bool) -> Iterator[None]:
             afterwards.enter_context(_warming_the_parser())
             with suppress(StoreError, OSError):
                 if (create or is_store(folder)) and not is_read_only(folder):
-                    begun[folder] = Opening(folder)
+                    begun[folder] = opening = Opening(folder)
+                    opening.thread.submit(lambda: _warm_the_executor(opening.database.result()))
         yield
 
 
@@ -78,6 +79,12 @@ def _warming_the_parser() -> Iterator[None]:
         yield
     finally:
         wait([parsed])  # the process must not end under it
+
+
+def _warm_the_executor(database: Any) -> None:
+    values = java_class("com.arcadedb.serializer.json.JSONObject")("{}").toMap()
+    with database.query("opencypher", "MATCH (m:Meta) RETURN properties(m) AS m LIMIT 1", values) as results:
+        java_class("com.arcadedb.python.TypedRows").nextRows(results, 1)
 
 
 def open_database(files: Path, shown_as: Path, read_only: bool) -> Any:
