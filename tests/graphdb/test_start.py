@@ -52,6 +52,13 @@ def test_a_head_start_that_is_not_taken_up_frees_the_folder(new_folder, first_st
     lineagraph.open(folder).close()
 
 
+def test_a_served_folder_needs_no_runtime(new_folder, request):
+    with lineagraph.serve(folder := new_folder(), port=0):
+        starts = request.getfixturevalue("first_start")
+        with lineagraph.open(folder) as graph:
+            assert graph.query("RETURN 1 AS n")["n"].item() == 1 and not starts
+
+
 def test_a_head_start_makes_no_folder_for_a_reader_and_no_runtime_for_a_server(tmp_path, first_start):
     with opening.head_start("bolt://127.0.0.1:7687", create=True):
         assert not first_start

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
-from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_limits
 
 from lineagraph.analytics.genes.enrichment import false_discovery_rates
@@ -46,6 +44,9 @@ def find_patterns(images: Floats, components: int, clusters: int, seed: int) -> 
 
     There are no more clusters than distinct images.
     """
+    from sklearn.cluster import KMeans  # a second, which the plots of domains need not wait
+    from sklearn.decomposition import PCA
+
     pca = PCA(min(components, len(images) - 1, images.shape[1]), random_state=seed)
     with np.errstate(invalid="ignore"):  # identical images have no variance to share out
         features = pca.fit_transform(images)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.metrics import adjusted_rand_score
 
 from lineagraph.model.arrays import Floats, Indices, Mask
 
@@ -33,6 +32,8 @@ def measure_stability(points: Floats, labels: Indices, rng: np.random.Generator)
     K-means cuts any cloud into parts, and some of them recur. So the same is done to 200 normal clouds that have the
     points' covariance. Stability depends on size, so a cluster's peers are those clouds' clusters of the nearest sizes.
     """
+    from sklearn.metrics import adjusted_rand_score
+
     sizes = np.bincount(labels)
     if len(sizes) == len(np.unique(points.round(6) + 0.0, axis=0)):  # nothing was left to choose
         ones = np.ones(len(sizes))

@@ -7,7 +7,6 @@ from itertools import compress, product
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestRegressor
 
 from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.space import AXES, SPLITS, Axis, Split
@@ -82,6 +81,7 @@ def averaged(scores: pd.DataFrame) -> pd.DataFrame:
 
 def cross_validate(expression: Floats, position: Floats, fold: Mask, seed: int, trees: int | None = None) -> float:
     """How well a random forest predicts position. NaN stays missing: the trees learn where to send it."""
+    from sklearn.ensemble import RandomForestRegressor  # a second, which the plots of positions need not wait
 
     def predict(test: Mask) -> Floats:
         forest = RandomForestRegressor(trees or _TREES, max_features=_FEATURES_A_SPLIT, random_state=seed)

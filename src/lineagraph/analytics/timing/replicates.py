@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lineagraph.analytics.genes.enrichment import false_discovery_rates
 from lineagraph.analytics.timing.clocks import MAD_TO_SD, means, medians, ratio
@@ -69,7 +69,11 @@ class Spread:
         deviations, degrees = controls - usual[:, None], np.where(np.isnan(usual), np.nan, known - 1)
         variances = _squares(deviations) / degrees
         # A mean of logarithms, with their bias taken out, is not swayed by the few cells that are hard to trace.
-        logs = np.log(np.where(variances > 0, variances, np.nan)) - special.digamma(degrees / 2) + np.log(degrees / 2)
+        logs = (
+            np.log(np.where(variances > 0, variances, np.nan))
+            - scipy.special.digamma(degrees / 2)
+            + np.log(degrees / 2)
+        )
         prior = np.fmax(np.exp(means(logs)), least_sd**2)
         cap = _OUTLIER_SDS * np.maximum(MAD_TO_SD * medians(np.abs(deviations)), np.sqrt(prior))[:, None]
         variances = (_squares(deviations.clip(-cap, cap)) + _PRIOR_DEGREES * prior) / (degrees + _PRIOR_DEGREES)
@@ -89,7 +93,7 @@ class Spread:
         shift = medians(deviations)
         t = ratio(shared_shift(deviations), self.sd * np.sqrt(median_variance(judged) + median_variance(self.known)))
         signs = [1.0, -1.0] if side == "both" else [1.0]
-        shared = special.stdtr(self.degrees, -(np.abs(t) if side == "both" else t))
+        shared = scipy.special.stdtr(self.degrees, -(np.abs(t) if side == "both" else t))
         tests = [(shared, shift)]
         for sign in signs:
             far = sign * z >= GROSS
@@ -106,11 +110,11 @@ class Spread:
         cells = np.flatnonzero(np.count_nonzero(z >= GROSS, axis=1) >= LEAST_REPLICATES)
         falling = -np.sort(-z[cells], axis=1)[:, LEAST_REPLICATES - 1 :]
         k, n = np.arange(LEAST_REPLICATES, z.shape[1] + 1), judged[cells, None]
-        rate = special.stdtr(_STRAY_DEGREES, -falling)
+        rate = scipy.special.stdtr(_STRAY_DEGREES, -falling)
         rate = rate if least_rate is None else np.maximum(rate, least_rate[cells, None])
         # All replicates share any error in the controls' spread, so their number is no help against that.
         chances = np.maximum(
-            special.bdtrc(k - 1, n, rate) * (n - 1), special.stdtr(self.degrees[cells, None], -falling)
+            scipy.special.bdtrc(k - 1, n, rate) * (n - 1), scipy.special.stdtr(self.degrees[cells, None], -falling)
         )
         p[cells] = np.where(falling >= GROSS, chances, 1).min(axis=1, initial=1)
         return p

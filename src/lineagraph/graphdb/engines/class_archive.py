@@ -45,7 +45,7 @@ _SECONDS_AFTER_A_FAILURE = 24 * 3600
 
 def options(runtime: Runtime) -> list[str]:
     """The runtime's options for its archive, if there is a sound one."""
-    with suppress(OSError):
+    with suppress(OSError, RuntimeError):
         if folder := _folder(runtime):
             if archive := _find(runtime, folder):
                 return [*_CLASSES_ONLY, f"-XX:AOTCache={archive}"]
@@ -66,7 +66,9 @@ def _folder(runtime: Runtime) -> Path | None:
     # JPype loads classes in a way of its own from a path that is not ASCII.
     if not runtime.class_path.isascii() or any(_RIVAL_OPTIONS.search(os.getenv(v, "")) for v in _OPTION_VARIABLES):
         return None
-    folder = (user_cache() / "runtime").resolve()
+    if not (cache := user_cache()).is_absolute():  # this user has no home
+        return None
+    folder = (cache / "runtime").resolve()
     for each in (*reversed(folder.parents), folder):
         if not each.exists():
             each.mkdir(0o700, exist_ok=True)

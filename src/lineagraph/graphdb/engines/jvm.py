@@ -5,7 +5,7 @@ import queue
 import tempfile
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -35,9 +35,9 @@ def is_started() -> bool:
 @cache
 def start() -> None:
     runtime = Runtime.installed()
-    with ThreadPoolExecutor(1) as meanwhile:
-        archive = meanwhile.submit(class_archive.options, runtime)  # which reads it all
-        import jpype
+    archive = meanwhile(lambda: class_archive.options(runtime))  # which reads it all
+    import jpype
+
     if not jpype.isJVMStarted():
         crash_log = f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}"
         options = (*OPTIONS, *archive.result(), crash_log, *users_options())
@@ -87,3 +87,9 @@ class DaemonThread:
                 future.set_result(call())
             except BaseException as error:
                 future.set_exception(error)
+
+
+def meanwhile(call: Callable[[], T]) -> Future[T]:
+    future = (thread := DaemonThread()).submit(call)
+    thread.stop()
+    return future

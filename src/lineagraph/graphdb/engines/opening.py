@@ -11,7 +11,7 @@ from typing import Any
 from lineagraph.graphdb import schema
 from lineagraph.graphdb.engines import damage, undo
 from lineagraph.graphdb.engines.folder import DATABASE_NAME, UNFINISHED, is_read_only, is_store, reading, writing
-from lineagraph.graphdb.engines.jvm import DaemonThread, is_started, java_class, require_own_runtime, start
+from lineagraph.graphdb.engines.jvm import DaemonThread, is_started, java_class, meanwhile, require_own_runtime, start
 from lineagraph.graphdb.engines.keys import is_served
 from lineagraph.model.errors import StoreError
 
@@ -58,10 +58,10 @@ def head_start(location: str | Path, *, create: bool) -> Iterator[None]:
     folder, begun = Path(location).expanduser(), dict[Path, Opening]()
     with ExitStack() as afterwards:
         afterwards.callback(_begun.reset, _begun.set(begun))
-        afterwards.callback(lambda: [opening.abandon() for opening in begun.values()])
+        afterwards.callback(lambda: begun[folder].abandon() if begun else None)
         if "://" not in str(location) and not is_started() and not is_served(folder):
             start()  # on this thread, since JPype keeps all others waiting meanwhile
-            afterwards.enter_context(_warming_the_parser())
+            afterwards.callback(wait, [meanwhile(_warm_the_parser)])  # the process must not end under it
             with suppress(StoreError, OSError):
                 if (create or is_store(folder)) and not is_read_only(folder):
                     begun[folder] = opening = Opening(folder)
@@ -69,16 +69,8 @@ def head_start(location: str | Path, *, create: bool) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _warming_the_parser() -> Iterator[None]:
-    thread = DaemonThread()
-    parser = "com.arcadedb.query.opencypher.parser.Cypher25AntlrParser"
-    parsed = thread.submit(lambda: java_class(parser)().parse(_USUAL_CYPHER))
-    thread.stop()
-    try:
-        yield
-    finally:
-        wait([parsed])  # the process must not end under it
+def _warm_the_parser() -> None:
+    java_class("com.arcadedb.query.opencypher.parser.Cypher25AntlrParser")().parse(_USUAL_CYPHER)
 
 
 def _warm_the_executor(database: Any) -> None:
