@@ -18,6 +18,10 @@ OPTIONS = (
     "-XX:InitialRAMPercentage=4",  # a small first heap is collected again and again while the pages are read
     "-XX:NewSize=400m",
     # Most commands end before the optimizing compiler has paid for itself, so it gets only the hottest code.
+    # The first compiler waits longer too, or at the start it would take a core from Python's imports.
+    "-XX:Tier3InvocationThreshold=1000",
+    "-XX:Tier3MinInvocationThreshold=500",
+    "-XX:Tier3CompileThreshold=5000",
     "-XX:Tier4InvocationThreshold=50000",
     "-XX:Tier4MinInvocationThreshold=6000",
     "-XX:Tier4CompileThreshold=150000",
