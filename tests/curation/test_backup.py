@@ -65,7 +65,7 @@ def original(new_folder, sheet, tmp_path_factory):
             f"""
             MATCH (c:Cell {{id: $cell}}) SET c:Checked, c.`odd ``name` = 2
             WITH c MATCH (c)<-[r:HAS_CELL]-(e), (c)-[i:INSTANCE_OF]->(k)
-            SET r._src = 'P1D', i.at = '03:04:05', i.sizes = [1, 2.0], e.none = [], k.flags = [true], k.big = 1e300
+            SET r._src = 'P1D', i.at = '03:04:05', i.sizes = [1.0, 2.5], e.none = [], k.flags = [true], k.big = 1e300
             CREATE (c)-[:`SEEN BY`]->(a:Typed {PROPERTIES})-[:TYPED_TOO {PROPERTIES}]->(b {{day: 'plain text'}}),
                    (a)-[:TWICE]->(a), (a)-[:TWICE]->(a), (:`Lab book`:Page), (:`Lab book`:Page), ()
             """,
