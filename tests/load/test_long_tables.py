@@ -82,6 +82,13 @@ def test_columns_give_what_rows_give(tmp_path, caplog, in_blocks, odd, save):
     np.testing.assert_equal([outcome(path, caplog, **options) for options in choices], as_rows)
 
 
+@pytest.mark.parametrize("header", ["gene,cell", "#gene,cell"])
+def test_a_header_is_found_below_very_many_comments(tmp_path, header):
+    (path := tmp_path / "t.csv").write_text("# a report\n" * 500 + f"{header}\nabc-1,E\n")
+    table = columns.read_large_table(path, has_columns("gene"), "a table")
+    assert (table.header_line, table.rows) == (501, [["abc-1", "E"]])
+
+
 def test_only_a_long_table_is_held_in_columns_and_it_has_limits(tmp_path, monkeypatch, in_blocks):
     def read():
         return columns.read_large_table(path, has_columns("gene"), "a table")

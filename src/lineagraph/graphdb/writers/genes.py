@@ -28,7 +28,7 @@ WHERE any(alias IN g.aliases WHERE toLower(alias) IN $spellings) OR toLower(g.na
    OR toLower(g.sequence_name) IN $spellings OR toLower(g.id) IN $spellings
 WITH g
 """
-_FEW_SPELLINGS = 20
+_FEW_SPELLINGS, _FEW_IDS = 20, 20_000
 _BY_ID = (
     f"UNWIND $names AS name MATCH (g:Gene {{id: name}}) WHERE {_OF_SPECIES} RETURN g.id AS id, g.merged_into AS now"
 )
@@ -45,10 +45,10 @@ MATCH (g:Gene) WHERE g.resolved = false AND {_OF_SPECIES} RETURN g.id AS id, coa
 def gene_index(tx: Reader, names: Sequence[str] = (), species: Species = WORM) -> GeneIndex:
     """A species' loaded genes with their aliases. It is empty until `load genes` or `load tss` has run.
 
-    If all of `names` are ids in the table, it holds just their genes, which is much quicker to read.
+    If `names` are some of the table's ids, it holds just their genes, which is quicker to read.
     """
     table, parameters = None, {"species": species.name}
-    if names and all(map(WORMBASE_ID.fullmatch, names)):
+    if 0 < len(names) <= _FEW_IDS and all(map(WORMBASE_ID.fullmatch, names)):
         by_id = f"UNWIND $names AS name MATCH (g:Gene {{id: name}}) {_ENTRIES}"
         table = tx.read(by_id, {"names": list(names), **parameters})
     if table is None or len(table) < len(names):

@@ -95,6 +95,8 @@ def merge_by_other_ids(tx: Transaction) -> None:
 
     One that a table has without a name gives up its symbol, if the table gives that to another gene.
     """
+    if tx.read("MATCH (g:Gene) WHERE g.species <> 'Caenorhabditis elegans' RETURN 1 LIMIT 1").empty:
+        return
     if namesakes := tx.read(_NAMESAKES)["id"].tolist():
         bulk.update_nodes(tx, "Gene", [named_as(id, id) for id in namesakes])
     merge_genes(tx, dict(tx.read(_FOUND_BY_ALIAS).to_numpy()))

@@ -28,7 +28,7 @@ Named = Mapping[tuple[str, str], list[Mention]]
 EARLIER = "(earlier)"  # stands for the source of what has no known one
 _BOOKKEEPING = {"_stated", NAMED, "sources", "source", "fingerprint", "findings", "file"}
 
-_EDGES_AT_ONCE = 50_000
+_EDGES_AT_ONCE, _MANY_NODES = 50_000, 2000
 
 # The nodes of one embryo. Divisions have no index by embryo: they are reached through their mothers.
 OF_EMBRYO = {
@@ -157,8 +157,7 @@ class _Change:
         parameters = {"embryo": self.source.name, "mark": self.source.mark}
         stored = {node[key]: node for node in tx.read(f"{own} RETURN properties(n) AS n", parameters)["n"]}
         if (others := [each for each in rows if each not in stored]) and self.kind.shared:
-            found = tx.read(f"{curated.by_keys(label)} RETURN properties(n) AS n", {"keys": others})["n"]
-            stored |= {node[key]: node for node in found}
+            stored |= _nodes_among(tx, self.kind, others)
         changed, gone = [], []
         for each, node in stored.items():
             updates = self.updates(each, node, rows.get(each))
@@ -292,6 +291,17 @@ class _Change:
             given = bulk.records(rows.drop(columns=["start", "end"])) or [{}] * len(rows)
             new["_stated"] = [values.stated_alone(self.kind, self.mark, row) for row in given]
         return new
+
+
+def _nodes_among(tx: Transaction, kind: Kind, keys: list[str]) -> dict[str, Values]:
+    """To go through all the nodes of a label is quicker than to look most of them up."""
+    every = f"MATCH (n:{kind.name})"
+    if len(keys) < _MANY_NODES or 2 * len(keys) < tx.read(f"{every} RETURN count(n) AS n")["n"].item():
+        found = tx.read(f"{curated.by_keys(kind.name)} RETURN properties(n) AS n", {"keys": keys})
+    else:
+        found = tx.read(f"{every} RETURN properties(n) AS n")
+    nodes = {node.get(kind.key): node for node in found["n"]}
+    return {key: nodes[key] for key in keys if key in nodes}
 
 
 def _chosen(rows: pd.DataFrame, wanted: Mask) -> pd.DataFrame:

@@ -15,8 +15,9 @@ from lineagraph.model.errors import InputError
 from lineagraph.model.species import GENE_ID
 
 _FEATURE = re.compile(r'^[^#\t][^\t]*\t[^\t]*\t[^\t]+\t\d+\t\d+\t[^\t]*\t[-+.?]\t[012.]\t"?\s*\w+[ =]', re.MULTILINE)
-_ATTRIBUTE = re.compile(r'(?:^|;)[ "]*(\w+)(?:=| +"*)([^";]*)')
 _NAMES = ("gene_name", "gene", "locus", "gene_symbol", "Name", "sequence_name", "gene_id", "geneID", "ID")
+_IDS = ("gene_id", "ID", "Parent", "Dbxref", "db_xref")
+_ATTRIBUTE = re.compile(rf""";[ "]*({"|".join({*_NAMES, *_IDS, "transcript_id"})})(?:=| +"*)([^";]*)""")
 _FIELDS = 9
 
 
@@ -73,9 +74,7 @@ def read_features(path: Path) -> list[Site]:
 
 
 def _named(site: Site, attributes: dict[str, str], keys: Sequence[str]) -> Site:
-    stable = GENE_ID.search(
-        " ".join(attributes.get(key, "") for key in ("gene_id", "ID", "Parent", "Dbxref", "db_xref"))
-    )
+    stable = GENE_ID.search(" ".join(attributes.get(key, "") for key in _IDS))
     names = (unquote(attributes[key]).strip() for key in keys if attributes.get(key))
     id = stable[1] if stable else ""
     return site._replace(id=id, name=next((name for name in names if not GENE_ID.search(name)), id))
@@ -103,7 +102,7 @@ def _features(path: Path) -> Iterator[tuple[str, Site, dict[str, str]]]:
             chromosome, _, _, start, end, _, strand, _, text = line.decode(errors="replace").split("\t", 8)
             if not (start.isdecimal() and end.isdecimal() and 0 < int(start) <= int(end)):
                 raise InputError(path, f"runs from {start!r} to {end!r}. Give a start and an end, from 1.", number)
-            attributes = dict(reversed(_ATTRIBUTE.findall(text.strip())))
+            attributes = dict(reversed(_ATTRIBUTE.findall(f";{text.strip()}")))
             if kind == "transcript":
                 whole = f'transcript_id "{attributes.get("transcript_id")}"'.encode()
             if kind != "exon" or attributes.get("transcript_id"):

@@ -5,10 +5,11 @@ import datetime
 import io
 import re
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
 from operator import itemgetter
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,12 +79,8 @@ def split_rows(
     if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
         raise line_too_long(file, lines.index(longest) + 1)
     best: tuple[int, int, str] | None = None
-    searched = 0
-    for index, line in enumerate(lines):
-        searched += not line.startswith(comments) and not line.isspace()
-        if searched > _LINES_ABOVE_HEADER:
-            break
-        if (separator := _recognized_separator(line, starts, separators)) is not None:
+    for index in _possible_starts(lines, comments):
+        if (separator := _recognized_separator(lines[index], starts, separators)) is not None:
             doubt = _doubt(lines, index, separator, comments)
             if best is None or doubt < best[0]:
                 best = doubt, index, separator
@@ -96,6 +93,19 @@ def split_rows(
     rows = rows or _gather(_split(lines[index:], separator, index + 1, file), separator, comments, file)
     rows.ends_mid_line = rows.lines[-1:] == [len(lines)] and not text.endswith(("\n", "\r"))
     return rows
+
+
+def _possible_starts(lines: list[str], comments: tuple[str, ...]) -> Iterator[int]:
+    """The first lines that are not blank. Of a long run of comments, such as GO's reports, only its two ends count."""
+    filled, records = (index for index, line in enumerate(lines) if not line.isspace()), _LINES_ABOVE_HEADER
+    for is_comment, run in groupby(filled, lambda index: lines[index].startswith(comments)):
+        if is_comment:
+            yield from islice(run, _LINES_ABOVE_HEADER)
+            yield from deque(run, _LINES_ABOVE_HEADER)
+        else:
+            yield from (first := list(islice(run, records)))
+            if not (records := records - len(first)):
+                return
 
 
 def line_too_long(file: Path | str, line: int) -> InputError:

@@ -194,6 +194,7 @@ def _write(
     assayed, edges = _edges(by_cell, [ids[name] for name in by_cell.genes], min_level)
     dataset, paths = source.name, by_cell.cells.index
     edges["unit"], edges["dataset"] = constant(unit, len(edges)), constant(dataset, len(edges))
+    tx.statements.bulk(len(edges))  # so that all that comes before them takes the quick way too
     ensure_canonical_cells(tx, paths)
     table = {"id": dataset, "unit": unit, "cells": list(map(name_of, paths)), "min_level": min_level}
     counts = state(
