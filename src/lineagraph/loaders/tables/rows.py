@@ -5,11 +5,10 @@ import datetime
 import io
 import re
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from operator import itemgetter
 from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -100,8 +99,8 @@ def _possible_starts(lines: list[str], comments: tuple[str, ...]) -> Iterator[in
     filled, records = (index for index, line in enumerate(lines) if not line.isspace()), _LINES_ABOVE_HEADER
     for is_comment, run in groupby(filled, lambda index: lines[index].startswith(comments)):
         if is_comment:
-            yield from islice(run, _LINES_ABOVE_HEADER)
-            yield from deque(run, _LINES_ABOVE_HEADER)
+            every = list(run)
+            yield from every[:_LINES_ABOVE_HEADER] + every[_LINES_ABOVE_HEADER:][-_LINES_ABOVE_HEADER:]
         else:
             yield from (first := list(islice(run, records)))
             if not (records := records - len(first)):
