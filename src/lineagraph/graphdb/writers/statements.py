@@ -187,7 +187,7 @@ class _Change:
         is_new, has_handles = np.ones(len(rows), dtype=bool), np.zeros(len(rows), dtype=bool)
         if named:
             has_handles = pairs.among(named)
-        for stored in self._stored_edges(stated, only_own=rows.empty or kind.bulky):
+        for stored in self._stored_edges(stated, rows):
             places = pairs.places_of(stored)
             is_new[places[places >= 0]] = False
             is_plain = np.zeros(len(stored), dtype=bool)
@@ -255,13 +255,14 @@ class _Change:
         ]
         return mentions.recorded(self.kind, earlier, self.mark, own, start == end) if own or earlier else None
 
-    def _stored_edges(self, stated: Edges, only_own: bool) -> Iterator[pd.DataFrame]:
-        """Those of a bulky kind come in parts, so that any number of them can be compared."""
+    def _stored_edges(self, stated: Edges, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
+        """Those of a bulky kind come in parts, so that any number of them can be compared with the `rows`."""
         start_key, start = key_of(stated.start), OF_EMBRYO.get(stated.start, f"MATCH (n:{stated.start})")
         match, parts = f"{start}-[r:{stated.kind}]->(b:{stated.end})", [stated.among]
-        names = ["_stated", *(name for name, each in self.kind.properties.items() if each.owner != "result")]
+        own = (name for name, each in self.kind.properties.items() if each.owner != "result")
+        names = ["_stated", *(name for name in own if name in rows or not self.kind.bulky)]
         names += [NAMED] * ("Gene" in (stated.start, stated.end))
-        about = "keys(r) AS keys"
+        about, only_own = "keys(r) AS keys", rows.empty or self.kind.bulky
         if self.kind.bulky:
             match = f"{curated.by_keys(stated.start)} WITH n MATCH (n)-[r:{stated.kind}]->(b:{stated.end})"
             about = f"[] AS keys, [] + r.sources = [$mark] AND coalesce(r._stated, r.{NAMED}) IS NULL AS is_plain"
