@@ -1,4 +1,4 @@
-"""`serve`, as a process of its own on loopback. Every file and port used here is made by the test."""
+"""`serve` on loopback, by its URI. Every file and port used here is made by the test."""
 
 import http.client
 import os
@@ -73,9 +73,9 @@ def served(new_folder, sheet):
 
 
 @pytest.fixture
-def writable(tmp_path):
-    with server(tmp_path / "served", "--write") as writable:
-        yield writable
+def writable(new_folder):
+    with serve(new_folder(), port=0, write=True) as writable:
+        yield SimpleNamespace(uri=writable.uri, login=(writable.user, PASSWORD))
 
 
 def with_driver(served, cypher, login=None):
@@ -151,7 +151,25 @@ def test_reading_commands_work_by_uri_and_others_name_the_remedy(served, tmp_pat
     assert "Did you mean Cell" in cli("query", "MATCH (c:Cel) RETURN c").stderr
     assert "serve --write" in cli.error("note", "exclude", "SIM001")
     assert "serve --write" in cli.error("analyze", "distances")
-    assert Cli(served.folder).rows("info") == cli.rows("info")
+
+
+def test_a_command_on_the_folder_starts_no_engine_and_ignores_other_servers_variables(served):
+    others = {"NEO4J_USERNAME": "other", "NEO4J_PASSWORD": "another server's", "NEO4J_DATABASE": "other"}
+    unable = {"LINEAGRAPH_JAVA_OPTIONS": "-XX:+NoSuchOption"}
+    process = Cli(served.folder).start("query", CELLS, "--format", "csv", env=os.environ | others | unable)
+    assert process.communicate(timeout=120) == (f"count(c)\n{served.cells}\n", "")
+
+
+def test_a_suspended_server_is_named_and_not_waited_for(served):
+    process = psutil.Process(served.process.pid)
+    process.suspend()
+    try:
+        while process.status() != psutil.STATUS_STOPPED:
+            pass
+        said = Cli(served.folder).error("info")
+    finally:
+        process.resume()
+    assert f"`lineagraph serve` (process {process.pid} of" in said and f"kill -CONT {process.pid}" in said
 
 
 def test_a_served_graph_keeps_labels_and_ends_and_gives_neo4js_answers(served):
@@ -250,10 +268,20 @@ def test_a_signal_leaves_a_clean_store(new_folder, stop):
                 endless.result()
     assert (served.process.returncode, output) == (0, "")
     assert served.shown not in messages
-    assert {file.name for file in folder.iterdir()} <= {"lock", "lock-holder", "neo4j"}
+    assert {file.name for file in folder.iterdir()} <= {"lock", "neo4j"}
     assert not [file for file in (folder / "neo4j").iterdir() if file.suffix in (".wal", ".lck")]
     with lineagraph.open(folder) as graph:
         assert graph.query("MATCH (g:Gene) RETURN g.id")["g.id"].tolist() == ["committed"]
+
+
+def test_a_statement_too_large_for_memory_leaves_the_server_running(new_folder, monkeypatch):
+    monkeypatch.setenv("LINEAGRAPH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xmx300m -XX:NewSize=100m")
+    huge = "UNWIND range(1, 3000) AS a UNWIND range(1, 3000) AS b WITH range(1, 90) AS c CREATE (:Part {c: [x IN c | x]})"
+    with server(folder := new_folder(), "--write"), lineagraph.open(folder) as graph:
+        with pytest.raises(StoreError, match="ran short of memory.*use the folder itself"):
+            graph.query(huge, write=True)
+        graph.query("CREATE (:Part)", write=True)
+        assert count(graph, "(:Part)") == 1
 
 
 def test_what_cannot_be_served(new_folder, tmp_path):

@@ -45,6 +45,8 @@ def _checked(declared: Job) -> Callable[..., Any]:
             given, named = declared.split(_tables_as_files(declared, options, stack))
             if graph:
                 stack.enter_context(_telling_of_stale_results(graph[0].aside, declared))
+            if declared.is_load or declared.kind == "analysis":  # before the work, and not after it
+                graph[0].engine.require_writable()
             if declared.is_load:
                 from lineagraph.workflows.load.effects import telling_of_effects
 

@@ -26,6 +26,7 @@ from lineagraph.graphdb.engines.interface import (
     Statements,
     T,
     duplicate,
+    too_large,
 )
 from lineagraph.graphdb.engines.rows import Rows
 from lineagraph.graphdb.engines.stopper import Stopper
@@ -34,6 +35,9 @@ from lineagraph.model.errors import QueryError, QueryTimeout, ReadOnlyError, Sto
 from lineagraph.model.wording import log
 
 SERVED_READER = "reader"  # a second login of `lineagraph serve`, with the same password, that can never write
+# `lineagraph serve` answers this with its token, until a client other than lineagraph has sent it a write.
+SERVED_POSITION = "RETURN null AS position"
+SHORT_OF_MEMORY = "the server, which ran short of memory"
 _SECONDS_OF_RETRIES, _RETRIES_OF_DUPLICATES = 60, 2
 _SECONDS_OF_SILENCE = 30
 _LARGEST_WRITE, _LARGEST_SERVED_WRITE = 3_000_000, 1_000_000  # a server holds a whole transaction in memory
@@ -82,11 +86,17 @@ class _Transaction:
     call: _Call
     limited: bool = False
     served: bool = False
+    created: int = 0  # nodes and edges, on a served graph
 
     def run(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
         with self.call.running(cypher) as marked:
             rows = Rows(cypher, self.call.stopped, self.limited)
-            return collect(self.tx.run(marked, dict(parameters or {})), rows, self.tx.run)
+            found = collect(result := self.tx.run(marked, dict(parameters or {})), rows, self.tx.run)
+        if self.served:
+            counters = result.consume().counters
+            self.created += counters.nodes_created + counters.relationships_created
+            self.bulk(0)
+        return found
 
     def plan(self, cypher: str, parameters: Parameters) -> neo4j.ResultSummary:
         prefix = _PLAN_PREFIX.match(cypher)
@@ -99,7 +109,9 @@ class _Transaction:
         return self.run(cypher, parameters)
 
     def bulk(self, elements: int) -> None:
-        """A server has only Cypher."""
+        """A server has only Cypher. Neo4j itself refuses a transaction that it has no memory for."""
+        if self.served and self.created + elements > _LARGEST_SERVED_WRITE:
+            raise too_large("This much", _LARGEST_SERVED_WRITE)
 
 
 class BoltEngine:
@@ -180,6 +192,8 @@ class BoltEngine:
                     return session.execute_write(attempt, call)
             return session.execute_write(attempt, call)
 
+        if self._served:
+            return self._call(commit, timeout, write=True)
         # Neo4j may hold back the error of a full disk until there is room again.
         waiting = "%s has been at one write for %d s. If its disk is full, make room. Ctrl-C loses only this write."
         (
@@ -194,6 +208,8 @@ class BoltEngine:
         def recorded(tx: Statements) -> pd.DataFrame:
             found = tx.run(cypher, parameters)
             record(tx)
+            if self._served:
+                tx.run(f"MATCH {META} SET m.seen = $seen, m.turn = randomUUID()", {"seen": UNSEEN})
             return found
 
         if self._served:  # without a transaction, it would keep the first part of a statement that fails
@@ -227,9 +243,10 @@ class BoltEngine:
         return self._call(once, timeout, write=True)
 
     def position(self) -> Position:
-        """Neo4j's bookmark holds the number of its last transaction. A served graph does not tell of its writes."""
+        """Neo4j's bookmark holds the number of its last transaction. A served graph has one token for all of ours."""
         if self._served:
-            return Position(None, UNSEEN)
+            token = self.read(SERVED_POSITION, {}, None)["position"].item()
+            return Position(token, token or UNSEEN)
 
         def bookmark(session: neo4j.Session, _: _Call) -> str:
             session.execute_read(lambda tx: tx.run("RETURN 1").consume())
@@ -312,6 +329,11 @@ class BoltEngine:
             return StoreError(f"{self._server} refused the login. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
         if code.endswith("DatabaseNotFound"):
             return StoreError(f"{self._server} has no database {self._database!r}. Check NEO4J_DATABASE.")
+        if SHORT_OF_MEMORY in message:
+            return StoreError(
+                f"{self._server} ran short of memory, and rolled this step back. Stop it and use the folder itself, "
+                "which takes larger loads and results, or start it with LINEAGRAPH_JAVA_OPTIONS=-Xmx8g."
+            )
         if "TransactionTimedOut" in code:
             return QueryTimeout()
         if code.endswith("AccessMode"):

@@ -34,7 +34,7 @@ from lineagraph.graphdb.engines.rows import Rows
 from lineagraph.model.errors import LineagraphError, QueryError, QueryTimeout, ReadOnlyError, StoreError
 
 _SECONDS_TO_STOP = 3.0
-_WRAPPERS = ("Error executing Cypher", "Parallel scan failed")
+WRAPPERS = ("Error executing Cypher", "Parallel scan failed")
 
 
 class _Duplicate(StoreError):
@@ -226,7 +226,7 @@ class EmbeddedEngine:
         kinds = {str(cause.getClass().getSimpleName()) for cause in causes}
         messages = [str(cause.getMessage()) for cause in causes if cause.getMessage()] or [", ".join(kinds)]
         # The outermost message may only repeat the statement.
-        message = next((text for text in messages if not text.startswith(_WRAPPERS)), messages[-1])
+        message = next((text for text in messages if not text.startswith(WRAPPERS)), messages[-1])
         if "QueryNotIdempotentException" in kinds or "LOAD CSV file:/// URLs are disabled" in message:
             return ReadOnlyError()
         if "DuplicatedKeyException" in kinds:

@@ -20,7 +20,7 @@ from lineagraph.graphdb.engines.holder import (
     this_process,
     who_has,
 )
-from lineagraph.graphdb.engines.keys import HOLDER, LOCK, Key, key_to, remove_dead_key
+from lineagraph.graphdb.engines.keys import HOLDER, LOCK, Key, key_to, read_note, remove_dead_keys
 from lineagraph.model.errors import StoreError
 from lineagraph.model.wording import log
 
@@ -60,7 +60,8 @@ def writing(folder: Path) -> Iterator[Holder]:
                 _refuse_foreign(folder)
             folder.mkdir(parents=True, exist_ok=True)
             held.enter_context(filelock.FileLock(folder / LOCK, timeout=_SECONDS_TO_CHANGE_HANDS, thread_local=False))
-        remove_dead_key(folder)
+        if read_note(folder).get("key"):
+            remove_dead_keys()
         leave_note(folder, holder := this_process(folder))
         held.callback(remove_note, folder.absolute())
         yield holder
@@ -116,7 +117,7 @@ def server_of(folder: Path) -> Key | None:
             if waited > _SECONDS_FOR_A_SERVER or is_suspended(key.process):
                 raise FolderHeld(who_has(folder))
             if not told:
-                log.info("Waiting for `lineagraph serve` of %s (process %d) to start or stop.", folder, key.process)
+                log.info("Waiting for the server of %s (process %d) to start or stop.", folder, key.process)
             told = True
         time.sleep(0.05)
     return key

@@ -17,6 +17,7 @@ from typing import IO, Any, NamedTuple
 
 LOCK, HOLDER = "lock", "lock-holder"
 OWNER, OWNER_READER = "owner", "owner-reader"  # the logins that take the secret
+_PREFIX, _SUFFIX = "lineagraph-serve-", ".key"
 _LONGEST_FILE = 8192
 
 
@@ -65,7 +66,8 @@ class Keeper:
     def __init__(self, folder: Path) -> None:
         import tempfile
 
-        descriptor, name = tempfile.mkstemp(prefix="lineagraph-", suffix=".key")  # which only its owner can open
+        remove_dead_keys()
+        descriptor, name = tempfile.mkstemp(_SUFFIX, _PREFIX)  # which only its owner can open
         self.file, self._opened = Path(name), os.fdopen(descriptor, "wb", buffering=0)
         if sys.platform != "win32":
             import fcntl
@@ -91,14 +93,16 @@ class Keeper:
         self._opened.write(f"{json.dumps(line)}\n".encode())
 
 
-def remove_dead_key(folder: Path) -> None:
-    """That of a killed server. The caller holds the folder."""
-    with suppress(OSError, ValueError, TypeError, LookupError):
-        with _opened(path := Path(read_note(folder)["key"])) as file:
-            identity, _ = json.loads(file.readline(_LONGEST_FILE))
-            is_dead = _is_private(file) and identity[0] == os.path.realpath(folder)
-        if is_dead and not _is_kept(path):
-            path.unlink()
+def remove_dead_keys() -> None:
+    """Those that this user's killed servers have left. A key is empty until it is locked."""
+    import tempfile
+
+    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*{_SUFFIX}"):
+        with suppress(OSError):
+            with _opened(path) as file:
+                is_key = _is_private(file) and file.read(2) == b"[["
+            if is_key and not _is_kept(path):
+                path.unlink()
 
 
 def _identity(folder: Path) -> list[Any]:

@@ -15,9 +15,13 @@ from lineagraph.graphdb.engines import damage
 from lineagraph.graphdb.engines.bolt import SERVED_READER
 from lineagraph.graphdb.engines.folder import DATABASE_NAME, writing
 from lineagraph.graphdb.engines.holder import LOOPBACK, Holder, leave_note
+from lineagraph.graphdb.engines.interface import META
+from lineagraph.graphdb.engines.java_parameters import for_java
 from lineagraph.graphdb.engines.jvm import DaemonThread, java_class
 from lineagraph.graphdb.engines.keys import OWNER, OWNER_READER, Keeper
 from lineagraph.graphdb.engines.served_dialect import adapt_clients
+from lineagraph.graphdb.engines.served_memory import guarding_memory
+from lineagraph.graphdb.engines.stopper import MARK
 from lineagraph.model.errors import StoreError
 
 USER = "neo4j"
@@ -58,6 +62,7 @@ def serving(reserved: Reservation, port: int, password: str, *, write: bool) -> 
         resources.callback((folder / ".instance.id").unlink, missing_ok=True)
         server = java_class("com.arcadedb.server.ArcadeDBServer")(_configuration(home, folder, port))
         resources.callback(server.stop)
+        once_alone = resources.enter_context(ExitStack())
         resources.callback(_hang_up, server)
         starter = DaemonThread()
         resources.callback(starter.stop)
@@ -66,15 +71,31 @@ def serving(reserved: Reservation, port: int, password: str, *, write: bool) -> 
             starter.submit(server.start).result()
             # The engine insists on starting an HTTP API of its own, which no Neo4j client speaks.
             server.getHttpServer().stopService()
-            adapt_clients(server.getDatabase(DATABASE_NAME).getEmbedded())
+            database = server.getDatabase(DATABASE_NAME).getEmbedded()
+            adapter = adapt_clients(database, token := secrets.token_hex(8) if write else None)
+            if token:  # which casts doubt on every result, unless it is taken back
+                _move_position(database, None, token)
+                once_alone.callback(lambda: adapter.token and _move_position(database, token, None))
             _add_logins(server.getSecurity(), USER, SERVED_READER, password)
             _add_logins(server.getSecurity(), OWNER, OWNER_READER, secret)
         except java_class("java.lang.Throwable") as error:
             raise StoreError(f"Cannot serve {folder}: {error.getMessage()}.") from None
+        resources.enter_context(guarding_memory(server))
         leave_note(folder, replace(reserved.holder, port=port))
         resources.callback(leave_note, folder, reserved.holder)
         with reserved.keeper.offering(port, write, secret):
             yield f"bolt://{LOOPBACK}:{port}"
+
+
+def _move_position(database: Any, old: str | None, new: str | None) -> None:
+    """Set `Meta.seen`, unless a write has not been taken note of yet."""
+    cypher = f"{MARK}*/ MATCH {META} WHERE coalesce(m.seen, '') = coalesce($old, '') SET m.seen = $new"
+    database.begin()
+    try:
+        database.command("opencypher", cypher, for_java({"old": old, "new": new}, exactly=False)()).close()
+        database.commit()
+    finally:
+        database.rollbackAllNested()
 
 
 def _hang_up(server: Any) -> None:

@@ -19,7 +19,7 @@ class ThroughServer(BoltEngine):
 
     def __init__(self, folder: Path, key: Key) -> None:
         self._folder, self._key = folder, key
-        super().__init__(f"`lineagraph serve` of {folder} (process {key.process})")
+        super().__init__(f"The server of {folder} (process {key.process})")
 
     def _connect(self) -> None:
         self.name, self._database = "ArcadeDB (served)", DATABASE_NAME

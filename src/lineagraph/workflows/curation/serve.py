@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Annotated
 
 from lineagraph.graphdb.engines.folder import is_read_only, is_store, reading, writable_copy
-from lineagraph.graphdb.engines.interface import META, UNSEEN
 from lineagraph.graphdb.engines.server import USER, reserving, serving
 from lineagraph.graphdb.results.freshness import checked_runs
 from lineagraph.graphdb.store import Store
@@ -56,6 +55,6 @@ def serve(
         with Store(served, held=True) as store:  # checks the format, and creates the graph if need be
             store.engine.ensure_schema()
             checked_runs(store)  # clients read `stale` as it is stored
-            if write:  # their writes are not seen, so each result is in doubt until the server has stopped
-                store.write(lambda tx: tx.write((), f"MATCH {META} SET m.seen = $seen", {"seen": UNSEEN}))
+            if write:
+                store.write(lambda _: None)  # makes the Meta node of a new graph
         yield Server(stack.enter_context(serving(reserved, port, password, write=write)), USER, password)
