@@ -276,10 +276,10 @@ def test_a_signal_leaves_a_clean_store(new_folder, stop):
 
 def test_a_statement_too_large_for_memory_leaves_the_server_running(new_folder, monkeypatch):
     monkeypatch.setenv("LINEAGRAPH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xmx300m -XX:NewSize=100m")
-    huge = "UNWIND range(1, 3000) AS a UNWIND range(1, 3000) AS b WITH range(1, 90) AS c CREATE (:Part {c: [x IN c | x]})"
+    huge = "UNWIND range(1, 3000) AS a UNWIND range(1, 3000) AS b CREATE (:Part {text: $text})"
     with server(folder := new_folder(), "--write"), lineagraph.open(folder) as graph:
-        with pytest.raises(StoreError, match="ran short of memory.*use the folder itself"):
-            graph.query(huge, write=True)
+        with pytest.raises(StoreError, match=r"ran short of memory.*use the folder itself"):
+            graph.query(huge, {"text": "x" * 600}, write=True)
         graph.query("CREATE (:Part)", write=True)
         assert count(graph, "(:Part)") == 1
 

@@ -1,30 +1,27 @@
 """Commands and open graphs that are given a folder while `serve` has it."""
 
 import gzip
-import json
 import os
 import shutil
 import socket
 import stat
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
 import neo4j
 import pandas as pd
 import pytest
 
 import lineagraph
-from lineagraph import QueryError, StoreError
+from lineagraph import StoreError
 from lineagraph.graphdb.engines import bolt
 from lineagraph.graphdb.engines.keys import is_served, key_to
 from lineagraph.graphdb.engines.server import reserving, serving
 from lineagraph.graphdb.writers import bulk
 from tests.support.commands import Cli
-from tests.support.graphs import count, snapshot, store_of
+from tests.support.graphs import count, store_of
 
 # It holds a folder and offers a port as a server does, but has no engine to wait for.
 OFFERING = """
@@ -80,9 +77,9 @@ def test_a_server_without_write_refuses_its_owners_writes_too(served, sheet):
         (said,) = Cli(served).error(*command).splitlines()
         assert str(served) in said and "`lineagraph serve --write`" in said and "bolt" not in said
     key = key_to(served)
-    with neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{key.port}", auth=("owner", key.secret)) as driver:
-        with pytest.raises(neo4j.exceptions.Forbidden):
-            driver.execute_query("CREATE (:Gene {id: 'new'})")
+    driver = neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{key.port}", auth=("owner", key.secret))
+    with driver, pytest.raises(neo4j.exceptions.Forbidden):
+        driver.execute_query("CREATE (:Gene {id: 'new'})")
 
 
 def test_writing_commands_leave_what_they_would_on_the_folder(folder, original, sheet, tmp_path):
@@ -94,7 +91,7 @@ def test_writing_commands_leave_what_they_would_on_the_folder(folder, original, 
         cli.rows("query", "--write", "MATCH (c:Cell {name: 'E'}) SET c.cycle = c.cycle + 1")
         said = cli.error("query", "--write", "UNWIND [1, 0] AS n CREATE (:Part {size: 1 / n})")
         stale = [(run["analysis"], run["stale"]) for run in cli.rows("runs")]
-        return said, stale, cli.rows("analyze", "distances"), cli.rows("info")
+        return said, stale, cli.rows("analyze", "distances"), {row["name"]: row["count"] for row in cli.rows("info")}
 
     with lineagraph.serve(folder, port=0, write=True):
         through, key = work(Cli(folder)), key_to(folder)
@@ -152,7 +149,9 @@ def test_another_user_is_told_the_process_and_the_address(served, monkeypatch):
 
 
 def test_a_second_server_names_the_first(served):
-    with pytest.raises(StoreError, match=f"process {os.getpid()} .* already, at bolt://127.0.0.1:{key_to(served).port}"):
+    with pytest.raises(
+        StoreError, match=f"process {os.getpid()} .* already, at bolt://127.0.0.1:{key_to(served).port}"
+    ):
         lineagraph.serve(served).__enter__()
 
 

@@ -48,7 +48,9 @@ def test_a_second_open_in_one_process_and_a_notebook_elsewhere(folder, monkeypat
         with pytest.raises(StoreError, match=r"open already in this process: a notebook figure 2\.ipynb .* close\(\)"):
             lineagraph.open(folder)
         noted(folder, host="node17")
-        with pytest.raises(StoreError, match=r"another process: a notebook figure 2\.ipynb .* on node17, .* its kernel"):
+        with pytest.raises(
+            StoreError, match=r"another process: a notebook figure 2\.ipynb .* on node17, .* its kernel"
+        ):
             lineagraph.open(folder)
     assert not (folder / "lock-holder").exists()
 

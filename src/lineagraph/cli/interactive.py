@@ -46,7 +46,8 @@ def query(
 def serve(location: str, *, port: Port = 7687, write: ClientsWrite = False) -> None:
     """Open the embedded graph to Neo4j clients on 127.0.0.1, until Ctrl-C.
 
-    The user is neo4j. The password is NEO4J_PASSWORD, or else a random one that is shown once.
+    Your own commands and notebooks on the folder go through it by themselves. For other clients, the user is neo4j.
+    The password is NEO4J_PASSWORD, or else a random one that is shown once.
     """
     from lineagraph.workflows.curation.serve import serve
 

@@ -41,6 +41,7 @@ class Adapter:
         return self._run(self._engine.command, text, rest)
 
     def _run(self, run: Any, cypher: str, rest: tuple[Any, ...]) -> Any:
+        failure = java_class("com.arcadedb.exception.CommandExecutionException")
         try:
             if MARK not in cypher:
                 dialect.require_safe_index(cypher, lambda search: bool(self._engine.query(search, rest[0]).hasNext()))
@@ -48,7 +49,7 @@ class Adapter:
             return run(cypher, *rest)
         except QueryError as refusal:
             raise java_class("com.arcadedb.exception.CommandParsingException")(refusal.problem) from None
-        except (failure := java_class("com.arcadedb.exception.CommandExecutionException")) as error:
+        except failure as error:
             # Clients are sent only the outermost message, which may only repeat the statement.
             cause = error
             while cause.getCause() is not None and str(cause.getMessage()).startswith(WRAPPERS):

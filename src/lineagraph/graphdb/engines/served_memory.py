@@ -22,7 +22,9 @@ def guarding_memory(server: Any) -> Iterator[None]:
     runtime, ended = java_class("java.lang.Runtime").getRuntime(), threading.Event()
 
     pools = java_class("java.lang.management.ManagementFactory").getMemoryPoolMXBeans()
-    lasting = max((pool for pool in pools if str(pool.getType()).startswith("Heap")), key=lambda p: p.getUsage().getMax())
+    lasting = max(
+        (pool for pool in pools if str(pool.getType()).startswith("Heap")), key=lambda p: p.getUsage().getMax()
+    )
 
     def may_be_full() -> bool:
         usage = lasting.getUsage()

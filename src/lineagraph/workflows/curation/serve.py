@@ -37,7 +37,10 @@ def serve(
     write: ClientsWrite = False,
     password: Annotated[str | None, Option("Default: NEO4J_PASSWORD, or else a new random one.")] = None,
 ) -> Iterator[Server]:
-    """Serve a graph to Neo4j clients on 127.0.0.1 for the length of a `with` block."""
+    """Serve a graph to Neo4j clients on 127.0.0.1 for the length of a `with` block.
+
+    Meanwhile this user's commands and graphs that are given the folder go through it by themselves.
+    """
     if "://" in str(folder):
         raise UsageError(f"{folder} is a server already. Give --graph the folder of an embedded graph.")
     folder = Path(folder).expanduser()
