@@ -75,7 +75,7 @@ def serving(reserved: Reservation, port: int, password: str, *, write: bool) -> 
             adapter = adapt_clients(database, token := secrets.token_hex(8) if write else None)
             if token:  # which casts doubt on every result, unless it is taken back
                 _move_position(database, None, token)
-                once_alone.callback(lambda: adapter.token and _move_position(database, token, None))
+                once_alone.callback(lambda: _move_position(database, token, None) if adapter.token else None)
             _add_logins(server.getSecurity(), USER, SERVED_READER, password)
             _add_logins(server.getSecurity(), OWNER, OWNER_READER, secret)
         except java_class("java.lang.Throwable") as error:
