@@ -237,6 +237,16 @@ def test_a_movie_that_ends_early_has_not_lost_the_contacts_that_come_later(scree
     changes = screen.contact_changes("short", controls="simulated")
     assert lacking.isdisjoint(map(frozenset, changes[["cell", "other"]].to_numpy()))
 
+    # The packed walls give what the edges give, and yield to an edit of those.
+    changes = screen.contact_changes(MUTANT)
+    gained = changes[changes["change"] == "gained"].iloc[0][["cell", "other"]].tolist()
+    contact = "(a:Cell {embryo: $embryo})-[r:CONTACTS]->(b) WHERE a.name IN $pair AND b.name IN $pair"
+    others = "MATCH (e:Embryo)-[w:HAS_WALLS]->() WHERE e.id <> $embryo DELETE w RETURN count(*)"
+    assert screen.query(others, {"embryo": MUTANT}, write=True).iloc[0, 0] == 5
+    pd.testing.assert_frame_equal(screen.contact_changes(MUTANT), changes)
+    screen.query(f"MATCH {contact} DELETE r", {"embryo": MUTANT, "pair": gained}, write=True)
+    assert gained not in screen.contact_changes(MUTANT)[["cell", "other"]].to_numpy().tolist()
+
 
 @pytest.mark.slow_on_neo4j
 def test_an_embryo_is_judged_by_the_controls_of_its_own_data_set(screen, sheet, caplog):

@@ -14,6 +14,7 @@ from lineagraph.analytics.space.sections import cut
 from lineagraph.analytics.space.support import contact_support
 from lineagraph.analytics.space.volumes import cell_radii
 from lineagraph.analytics.space.voronoi import voronoi_faces
+from lineagraph.analytics.space.walls import Walls
 from tests.space import twins
 from tests.space.embryos import one_frame, simulated, under
 
@@ -103,7 +104,7 @@ def test_only_firm_contacts_of_cells_that_were_watched_are_gained_or_lost(minute
         """Each cell has a wall of 90 with z, and these others: their area, and their last of 20 frames."""
         walls = {f"{cell}z": (90, 20) for cell in "abcdefghijkl"} | walls
         rows = [(*pair, last, area, 0, (last - 1) * minutes) for pair, (area, last) in walls.items()]
-        return pd.DataFrame(rows, columns=["path", "other_path", "frames", "area", "first_time", "last_time"])
+        return Walls.of(pd.DataFrame(rows, columns=["path", "other_path", "frames", "area", "first_time", "last_time"]))
 
     control = embryo(ab=(10, 20), cd=(2, 20), ef=(10, 20))
     mutant = embryo(fz=(90, 5), hg=(30, 20), ij=(2, 20), kl=(10, 4))

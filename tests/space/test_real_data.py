@@ -10,6 +10,7 @@ from lineagraph.analytics.space.averaging import trim_template
 from lineagraph.analytics.space.contact_changes import changed_contacts
 from lineagraph.analytics.space.contacts import contact_table, infer_contacts
 from lineagraph.analytics.space.reporter_changes import reporter_changes
+from lineagraph.analytics.space.walls import Walls
 from lineagraph.model.names import path_of
 from lineagraph.queries.lineage.table import pull_lineages
 from tests.space import groups
@@ -88,7 +89,7 @@ def test_a_wild_type_has_few_changed_contacts_and_pop_1_rnai_many(data):
         tracks = tracks.only(tracks.stages[tracks.step] <= 100)
         table = contact_table(tracks, infer_contacts(tracks, 0.85).touches)
         path, other = (table[end].str.split("/").str[-1].map(path_of) for end in ("start", "end"))
-        return table.assign(path=path, other_path=other, frames=table["frames"].map(len))
+        return Walls.of(table.assign(path=path, other_path=other, frames=table["frames"].map(len)))
 
     files = sorted((data / "embryos" / "li2019").iterdir())[:11]
     wild_type, *controls = (contacts(file, microns_per_pixel=0.2, microns_per_plane=1.0) for file in files)
@@ -97,8 +98,8 @@ def test_a_wild_type_has_few_changed_contacts_and_pop_1_rnai_many(data):
     rules = {"usual": 0.9, "rare": 0.1, "min_wall": 0.05, "min_frames": 3}
     normal, changed = (changed_contacts(own, controls, **rules) for own in (wild_type, mutant))
     print(f"changed contacts up to 100 cells: {len(normal)} in a wild type, {len(changed)} under pop-1 RNAi")
-    assert len(normal) < 0.005 * len(wild_type)
-    assert len(changed) > 0.03 * len(mutant)
+    assert len(normal) < 0.005 * len(wild_type.contacts)
+    assert len(changed) > 0.03 * len(mutant.contacts)
 
 
 def test_inferred_contacts_agree_with_segmented_membranes(data):

@@ -1,6 +1,6 @@
 """Questions about which cells touch."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice, permutations
 from typing import Annotated
@@ -8,6 +8,7 @@ from typing import Annotated
 import pandas as pd
 
 from lineagraph.analytics.space.contact_changes import changed_contacts
+from lineagraph.analytics.space.walls import Walls
 from lineagraph.graphdb.results.freshness import StoredRun, checked_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import CONTACT_SUPPORT
@@ -135,15 +136,16 @@ def contact_changes(
     A gained contact is firm here, and a lost one never seen here. Walls are summed while both cells exist. Wild types
     have some changes too: `contact_defects` has the verdicts on conditions.
     """
-    require_contacts(store, embryo := require_embryo(store, embryo), evidence)
-    own = store.ask("contact_changes", embryo=embryo, evidence=evidence)
+    embryo = require_embryo(store, embryo)
     comparisons = pair_with_controls(store, pd.DataFrame({"embryo": [embryo]}), controls)
-    if own.empty or not comparisons:
+    peers = comparisons[0].embryos.query("control and not subject")["embryo"].tolist() if comparisons else []
+    shares = contact_shares(store, {embryo, *peers}) if evidence == "inferred" else {}
+    if embryo not in shares:
+        require_contacts(store, embryo, evidence)
+    _warn_if_stale(shares)
+    if (own := next(_walls(store, [embryo], evidence, shares), None)) is None or not comparisons:
         raise UsageError(f"{embryo} has no contacts to compare: it is excluded, or too little of it is traced.")
-    peers = comparisons[0].embryos.query("control and not subject")["embryo"].tolist()
-    if evidence == "inferred":
-        _warn_if_stale(contact_shares(store, peers))
-    with_contacts = filter(len, (store.ask("contact_changes", embryo=peer, evidence=evidence) for peer in peers))
+    with_contacts = _walls(store, peers, evidence, shares)
     if (first := next(with_contacts, None)) is None:
         raise UsageError(
             f"{embryo} has no controls with {evidence} contacts. Load wild types into its data set and run `lineagraph "
@@ -161,6 +163,17 @@ def contact_changes(
         generations=[len(a) + len(b) for a, b in zip(cell, other, strict=True)],
     ).sort_values(["generations", "change", "cell", "other"], ignore_index=True)
     return changes[["change", "cell", "other", "support", "controls", "wall"]]
+
+
+def _walls(store: Store, embryos: Sequence[str], evidence: str, shares: Mapping[str, StoredRun]) -> Iterator[Walls]:
+    """Of each that has contacts. A run keeps its walls packed, and while it is fresh its edges say nothing else."""
+    fresh = {embryo: shares[embryo]["id"] for embryo in embryos if embryo in shares and not shares[embryo]["stale"]}
+    found = store.ask("packed_walls", runs=list(fresh.items()))
+    packed = {embryo: Walls.unpacked(paths, text) for embryo, paths, text in found.to_numpy()}
+    for embryo in embryos:
+        walls = packed.get(embryo) or Walls.of(store.ask("contact_changes", embryo=embryo, evidence=evidence))
+        if len(walls.contacts):
+            yield walls
 
 
 @named_query(reads="contacts")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from lineagraph.analytics.space.contacts import contact_table, infer_contacts
 from lineagraph.analytics.space.support import contact_support
+from lineagraph.analytics.space.walls import Walls
 from lineagraph.graphdb.results.outputs import Output, delete_runs
 from lineagraph.graphdb.results.runs import Run, Share, output_of
 from lineagraph.graphdb.store import Store
@@ -139,13 +140,19 @@ def _infer_each(
             tables[embryo] = edges.drop(columns="areas").assign(minutes=minutes, frames=edges["frames"].map(len))
             if reader.embryo:
                 contacts = Edges("Cell", "CONTACTS", "Cell", edges.drop(columns=[*_PATHS.values()]))
-                yield Share(reader, [contacts], counts)
+                yield Share(reader, [contacts, _packed_walls(reader, tables[embryo])], counts)
 
     if readers:
         run.publish_shares(shares(), sum(reader is not run for reader in readers.values()))
     for embryo, stacked in stacked_in.items():
         report_embryos(f"{embryo}: nuclei at one point with another get no contacts there", stacked)
     return rows, tables
+
+
+def _packed_walls(share: Run, contacts: pd.DataFrame) -> Edges:
+    walls = Walls.of(contacts)
+    row = {"start": share.embryo, "end": share.id, "paths": walls.paths, "packed": walls.packed}
+    return Edges("Embryo", "HAS_WALLS", "Run", pd.DataFrame([row] if walls.paths else []))
 
 
 def _forget_unusable(store: Store) -> None:
