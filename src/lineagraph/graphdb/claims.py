@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from lineagraph.graphdb.schema import key_of
 from lineagraph.graphdb.transaction import Reader
 from lineagraph.model.claims import PARTS, RELATIONS, Claim, Term
 from lineagraph.model.species import WORM
@@ -25,6 +26,14 @@ def read_claims(graph: Reader, relation: str | None = None, *, cell: str | None 
     else:
         match = "MATCH (c:Claim)" if relation is None else "MATCH (c:Claim {relation: $relation})"
     return _read(graph, f"// The claims\n{match}", _WHOLE, relation=relation, cell=cell)
+
+
+def read_naming(graph: Reader, label: str, keys: Collection[str], relation: str | None = None) -> list[Claim]:
+    """Those that name any of these nodes, in any part."""
+    match = f"""// The claims
+        UNWIND $keys AS key MATCH (named:{label} {{{key_of(label)}: key}}) WITH named
+        MATCH (named)<-[:{_EDGES}]-(c:Claim) WHERE $relation IS NULL OR c.relation = $relation WITH DISTINCT c"""
+    return _read(graph, match, _WHOLE, relation=relation, keys=sorted(keys))
 
 
 def read_retracted(graph: Reader) -> list[Claim]:

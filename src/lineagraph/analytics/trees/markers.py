@@ -22,7 +22,8 @@ def peak_levels(layout: Layout, starts: Ints, ends: Ints) -> Iterator[Floats]:
     for own_starts, own_ends, strengths in zip(layout.starts, layout.ends, layout.strengths, strict=True):
         widths = own_ends - own_starts
         keys = (widths if strengths is None else strengths) + 1j * widths
-        ranks = np.searchsorted(np.sort(keys), keys, side="right") / len(keys)
+        order, ranks = np.argsort(keys), np.empty(len(keys))
+        ranks[order] = np.searchsorted(keys[order], keys[order], side="right") / len(keys)
         first = np.searchsorted(ends, own_starts, side="right")
         counts = np.maximum(np.searchsorted(starts, own_ends) - first, 0)
         reached = np.repeat(first - (counts.cumsum() - counts), counts) + np.arange(counts.sum())

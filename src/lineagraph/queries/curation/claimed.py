@@ -1,12 +1,14 @@
 """Claims shown beside the data, in the tables where a curator would look for that kind of fact."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from lineagraph.graphdb.claims import read_claims
+from lineagraph.graphdb.claims import read_claims, read_naming
 from lineagraph.graphdb.store import Store
 from lineagraph.model.claims import Claim, opponents
 
@@ -15,9 +17,11 @@ CURATED = "curated"
 Stated = tuple[Claim, Mapping[str, Any]]
 
 
-def claims_in_force(store: Store, relation: str, cell: str | None = None) -> list[Claim]:
-    """The negative ones, and the positive ones that none of those opposes."""
-    claims = read_claims(store, relation, cell=cell)
+def claims_in_force(
+    store: Store, relation: str, cell: str | None = None, *, genes: Collection[str] | None = None
+) -> list[Claim]:
+    """The negative ones, and the positive ones that none of those opposes: all, or those of a cell or of some genes."""
+    claims = read_claims(store, relation, cell=cell) if genes is None else read_naming(store, "Gene", genes, relation)
     opposed = opponents(claims)
     return [claim for claim in claims if claim.negated or claim.id not in opposed]
 
@@ -36,17 +40,19 @@ def with_claims(table: pd.DataFrame, stated: Iterable[Stated], *, new_rows: bool
     for claim, values in stated:
         given = {column: value.casefold() for column, value in values.items() if value is not None}
         groups[tuple(given)].setdefault(tuple(given.values()), []).append((claim, values))
-    marks: list[list[Claim]] = [[] for _ in range(len(table))]
-    others = []
+    marks, others = defaultdict[int, list[Claim]](list), []
     for columns, by_values in groups.items():
-        keys = list(zip(*([str(value).casefold() for value in table[column]] for column in columns), strict=True))
-        for own, key in zip(marks, keys, strict=True):
-            own += [claim for claim, _ in by_values.get(key, ())]
-        for key in sorted(by_values.keys() - set(keys)) if new_rows else ():
+        texts = (map(str.casefold, map(str, table[column].tolist())) for column in columns)
+        keys = list(zip(*texts, strict=True))
+        for row in compress(range(len(keys)), map(by_values.__contains__, keys)):
+            marks[row] += [claim for claim, _ in by_values[keys[row]]]
+        for key in sorted(by_values.keys() - keys) if new_rows else ():
             if claims := [claim for claim, _ in by_values[key] if not claim.negated]:
                 others.append({**by_values[key][0][1], CURATED: cite(claims)})
-    table = table.assign(**{CURATED: pd.Series(map(cite, marks), table.index, object)})
-    return with_rows(table.loc[[not any(claim.negated for claim in own) for own in marks]], others)
+    cited, kept = np.full(len(table), None), np.ones(len(table), dtype=bool)
+    for row, own in marks.items():
+        cited[row], kept[row] = cite(own), not any(claim.negated for claim in own)
+    return with_rows(table.assign(**{CURATED: pd.Series(cited, table.index, object)})[kept], others)
 
 
 def with_rows(table: pd.DataFrame, rows: Sequence[Mapping[Any, Any]]) -> pd.DataFrame:
@@ -54,4 +60,5 @@ def with_rows(table: pd.DataFrame, rows: Sequence[Mapping[Any, Any]]) -> pd.Data
     if not rows:
         return table.reset_index(drop=True)
     counts = {column: "Int64" for column in table if table[column].dtype.kind == "i"}
-    return pd.DataFrame([*table.to_dict("records"), *rows], columns=table.columns).astype(counts)
+    columns = {name: [*column.tolist(), *(row.get(name, np.nan) for row in rows)] for name, column in table.items()}
+    return pd.DataFrame(columns).astype(counts)

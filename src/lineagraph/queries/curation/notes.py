@@ -5,9 +5,11 @@ from typing import Annotated, Any
 import pandas as pd
 
 from lineagraph.graphdb import schema
+from lineagraph.graphdb.engines.interface import META
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.curated import RETIRED_EDGE, retired_labels
 from lineagraph.graphdb.writers.values import by_source
+from lineagraph.model.jobs.job import cypher
 from lineagraph.model.jobs.options import OneEmbryo, Option
 from lineagraph.model.names import name_of
 from lineagraph.queries.catalog import named_query
@@ -42,10 +44,19 @@ def _cells(kind: str, path: object) -> str | None:
 @named_query()
 def retired(store: Store, embryo: OneEmbryo = None) -> pd.DataFrame:
     """The nodes and edges that were taken away but kept, with the edges and properties that curators had added."""
-    found = store.ask("retired", embryo=embryo and require_embryo(store, embryo), labels=retired_labels())
+    labels = retired_labels()
+    found = store.read(_narrowed(store, labels), {"embryo": embryo and require_embryo(store, embryo), "labels": labels})
     kinds = [schema.declared()[name.removeprefix("Retired")] for name in found["kind"]]
     added = pd.Series(list(map(_additions, kinds, found["properties"])), dtype=object)
     return found.assign(kind=[kind.name.lower() if kind.is_node else kind.name for kind in kinds], properties=added)
+
+
+def _narrowed(store: Store, labels: list[str]) -> str:
+    """The query's Cypher with labels, which spare a scan of every node. The graph notes which kinds it has retired."""
+    names = store.read(f"MATCH {META} UNWIND m.retired AS name RETURN name")["name"]
+    starts = {start for name in names if name in schema.edge_types() for start, _ in schema.edge_types()[name].ends}
+    nodes, holders = "|".join(labels), "|".join([*labels, *sorted(starts)])
+    return cypher("retired").replace("MATCH (n)", f"MATCH (n:{nodes})", 1).replace("(a)-[r", f"(a:{holders})-[r")
 
 
 def _additions(kind: schema.Kind, element: dict[str, Any]) -> dict[str, Any]:

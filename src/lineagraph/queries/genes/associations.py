@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Annotated, Literal
 
+import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.claims import read_denials
 from lineagraph.graphdb.hierarchy import terms_over, terms_under
 from lineagraph.graphdb.store import Store
-from lineagraph.graphdb.writers.bulk import records
 from lineagraph.model.claims import EXPRESSES
 from lineagraph.model.jobs.options import Option
 from lineagraph.model.species import OfSpecies
@@ -39,6 +39,7 @@ from lineagraph.queries.genes.terms import (
 COLUMNS = "gene relation term qualifiers evidence references against gene_id term_id"
 DIRECT, WITHIN, PART, WIDER = "direct", "direct or part", "part", "wider"
 _ORDER = (DIRECT, WITHIN, PART, WIDER)
+_IDS = ("gene_id", "term_id")
 
 # Each term to read, with how it stands to the one that was asked for, and how many steps away it is.
 Reach = dict[str, tuple[str, int]]
@@ -125,26 +126,29 @@ def _with_former(store: Store, vocabulary: Vocabulary, reach: Reach) -> Reach:
 
 def _rows(store: Store, query: str, vocabulary: Vocabulary, reach: Reach, status: Status) -> pd.DataFrame:
     """A dictionary's 1 adds nothing to a row that names the part, and is then left out."""
-    found = records(store.ask(query, terms=sorted(reach)))
-    against = {
-        (row["gene_id"], row["term_id"]): row["references"] or ["no reference"]
-        for row in found
-        if status != NOT_OBSERVED and row["edge"] == vocabulary.edges.get(NOT_OBSERVED)
-    }
-    found = [row for row in found if row["edge"] == vocabulary.edges[status]]
-    in_parts = {row["gene_id"] for row in found if reach[row["term_id"]][0] == PART}
-    inside = {row["gene_id"] for row in found if reach[row["term_id"]][0] != WIDER}
-    rows = []
-    for row in found:
-        relation, steps = reach[row["term_id"]]
-        if is_propagated(row) and relation != PART:
-            if row["gene_id"] in (in_parts if relation == DIRECT else inside):
-                continue
-            relation = WITHIN if relation == DIRECT else relation
-        lists = (row[name] or [] for name in ("qualifiers", "evidence", "references"))
-        ids = row["gene_id"], row["term_id"]
-        order = _ORDER.index(relation), steps * (relation == WIDER), row["gene"].casefold(), steps, ids
-        rows.append((order, (row["gene"], relation, row["term"], *lists, against.get(ids, []), *ids)))
-    if not rows and store.aside.read(f"MATCH (:{vocabulary.label})<--(:Gene) RETURN 1 LIMIT 1").empty:
-        log.info("No gene has such a term yet. Give the associations to `lineagraph load %s`.", vocabulary.load)
-    return pd.DataFrame([row for _, row in sorted(rows)], columns=COLUMNS.split())
+    every = store.ask(query, terms=sorted(reach))
+    found = every[every["edge"] == vocabulary.edges[status]]
+    if found.empty:
+        if store.aside.read(f"MATCH (:{vocabulary.label})<--(:Gene) RETURN 1 LIMIT 1").empty:
+            log.info("No gene has such a term yet. Give the associations to `lineagraph load %s`.", vocabulary.load)
+        return pd.DataFrame([], columns=COLUMNS.split())
+    (term, terms), (gene, _) = (pd.factorize(found[id], sort=True) for id in ("term_id", "gene_id"))
+    relation, steps = np.array([(_ORDER.index(reach[id][0]), reach[id][1]) for id in terms])[term].T
+    lists = {name: [each or [] for each in found[name].tolist()] for name in ("qualifiers", "evidence", "references")}
+
+    direct, within, part, wider = range(len(_ORDER))
+    vague = np.zeros(len(found), dtype=bool)
+    rows = np.flatnonzero(relation != part)
+    vague[rows] = [is_propagated({name: column[row] for name, column in lists.items()}) for row in rows.tolist()]
+    in_parts, inside = (np.isin(gene, gene[where]) for where in (relation == part, relation != wider))
+    kept = ~(vague & np.where(relation == direct, in_parts, inside))
+    relation = np.where(vague & (relation == direct), within, relation)
+
+    denials = every[every["edge"] == (status != NOT_OBSERVED and vocabulary.edges.get(NOT_OBSERVED))]
+    against = {(gene, term): own or ["no reference"] for gene, term, own in denials[[*_IDS, "references"]].to_numpy()}
+    lists["against"] = [against.get(ids, []) for ids in zip(*(found[id].tolist() for id in _IDS), strict=True)]
+    table = found.assign(relation=np.array(_ORDER, dtype=object)[relation])
+    table = table.assign(**{name: pd.Series(column, found.index, object) for name, column in lists.items()})
+    name, _ = pd.factorize(np.array(list(map(str.casefold, found["gene"].tolist())), dtype=object), sort=True)
+    order = np.lexsort((term, gene, steps, name, steps * (relation == wider), relation))
+    return table[COLUMNS.split()].iloc[order[kept[order]]].reset_index(drop=True)

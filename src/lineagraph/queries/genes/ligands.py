@@ -40,9 +40,8 @@ def neighbor_ligands(
     if found.empty:
         require_ligands(store)
         require_dataset(store, dataset, reporters)
-    claims = claims_in_force(store, EXPRESSES)
-    if claims:
-        near = store.ask("cell_neighbors", cell=touching["cell"], result=contacts, min_support=min_support, stage=None)
-        neighbors, ligands = set(near["neighbor"]), set(store.ask("ligand_pairs")["ligand_id"])
-        claims = [claim for claim in claims if claim.subject.key in neighbors and claim.object.key in ligands]
+    near = store.ask("cell_neighbors", cell=touching["cell"], result=contacts, min_support=min_support, stage=None)
+    ligands = store.ask("claimed_ligands", cells=near["neighbor"].tolist())["ligand"].tolist()
+    neighbors = set(near["neighbor"])
+    claims = [claim for claim in claims_in_force(store, EXPRESSES, genes=ligands) if claim.subject.key in neighbors]
     return with_claims(found, ((each, {"neighbor": each.subject.key, "ligand": each.object.name}) for each in claims))

@@ -2,7 +2,7 @@
 // :param {text: 'wnt', species: 'Caenorhabditis elegans'}
 MATCH (p:Pathway)
 WHERE p.run IS NULL AND coalesce(p.species, 'Caenorhabditis elegans') = $species
-  AND (toLower(p.name) CONTAINS toLower($text) OR toLower(p.id) CONTAINS toLower($text))
+  AND ($text = '' OR toLower(p.name) CONTAINS toLower($text) OR toLower(p.id) CONTAINS toLower($text))
 WITH p
 OPTIONAL MATCH (p)<-[:IN_PATHWAY]-(g)
 WITH p, count(DISTINCT g) AS genes

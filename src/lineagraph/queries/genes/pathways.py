@@ -145,8 +145,8 @@ def pathway_expression(
         require_dataset(store, dataset, reporters)
     claimed = [
         {"cell": claim.subject.key, "genes": [claim.object.name], CURATED: cite([claim])}
-        for claim in claims_in_force(store, EXPRESSES)
-        if not claim.negated and claim.object.key in ids
+        for claim in claims_in_force(store, EXPRESSES, genes=ids)
+        if not claim.negated
     ]
     return with_rows(found.assign(genes=found["genes"].map(sorted), curated=None), claimed)
 

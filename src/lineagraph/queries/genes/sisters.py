@@ -1,5 +1,6 @@
 """How a cell's sublineage differs from its sister's in expression."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 import numpy as np
@@ -40,9 +41,7 @@ def sister_differences(
     core = core_genes(store, read_panel())
     parts = core.groupby(["pathway", np.where(core["role"] == TARGET, TARGET, "core")])["gene"]
     rows = []
-    for data in pull_expression(
-        store, dataset, min_level, only=lambda each: (path_of(each) or "").startswith(path[:-1])
-    ):
+    for data in pull_expression(store, dataset, min_level, only=_compared_cells(store, dataset, path).__contains__):
         own, other = Sublineages(data.paths, data.logs, data.reporters, data.denied).means(path)
         if not np.nan_to_num(own - other).any():
             reason = "were not both measured" if np.isnan(own).all() else "have the same values, as in one pool"
@@ -60,6 +59,23 @@ def sister_differences(
             rounded = table.round({"level": 2, "sister_level": 2, "effect": 3})
             rows += rounded.assign(dataset=data.dataset, sister=sister).to_dict("records")
     return pd.DataFrame(rows, columns=_COLUMNS.split())
+
+
+def _compared_cells(store: Store, dataset: str | None, path: str) -> set[str]:
+    """The loaded tables' cells from the mother on, down to the last generation in which the sisters are compared."""
+    from lineagraph.analytics.genes.sisters import Sublineages
+
+    def layers(paths: Collection[str]) -> list[list[int]]:
+        return Sublineages(list(paths), np.empty((len(paths), 0)), reporters=False).layers(path)
+
+    tables = [
+        {own: cell for cell in cells if (own := path_of(cell) or "").startswith(path[:-1])}
+        for cells in store.ask("expression_sets", dataset=dataset)["cells"]
+    ]
+    whole = list(map(layers, tables))
+    last = max((layer[-1] for own in whole for layer in own), default=len(path))
+    first = [{own: cell for own, cell in table.items() if len(own) <= last} for table in tables]
+    return {cell for table in (first if list(map(layers, first)) == whole else tables) for cell in table.values()}
 
 
 def _largest_first(column: pd.Series) -> pd.Series:

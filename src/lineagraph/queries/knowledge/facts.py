@@ -7,13 +7,13 @@ from typing import Annotated, Any, NamedTuple
 import orjson
 import pandas as pd
 
-from lineagraph.graphdb.claims import read_claims
+from lineagraph.graphdb.claims import read_naming
 from lineagraph.graphdb.results.freshness import checked_runs, title_of
 from lineagraph.graphdb.results.outputs import PREFERRED_FIRST
 from lineagraph.graphdb.schema import key_of
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.bulk import records
-from lineagraph.model.claims import PARTS, Claim
+from lineagraph.model.claims import Claim
 from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import Option
 from lineagraph.model.wording import did_you_mean, log
@@ -102,11 +102,7 @@ class Inquiry:
 
     def claims(self, label: str, keys: Sequence[str]) -> list[Claim]:
         """Those that name any of these nodes, the newest first."""
-        naming = f"""UNWIND $keys AS key MATCH (x:{label} {{{key_of(label)}: key}}) WITH x
-            MATCH (x)<-[:{"|".join(PARTS.values())}]-(c:Claim) RETURN c.relation AS relation, collect(c.id) AS ids"""
-        wanted = {row["relation"]: set(row["ids"]) for row in self.rows(naming, keys=list(keys))}
-        found = [each for name, ids in wanted.items() for each in read_claims(self.store, name) if each.id in ids]
-        return sorted(found, key=lambda claim: -claim.id)
+        return read_naming(self.store, label, keys)[::-1]
 
     def notes(self, label: str, key: str) -> Iterator[Fact]:
         noted = f"""MATCH (:{label} {{{key_of(label)}: $key}})<-[:ABOUT]-(n:Note)

@@ -12,7 +12,7 @@ from lineagraph.analytics.space.walls import Walls
 from lineagraph.graphdb.results.freshness import StoredRun, checked_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import CONTACT_SUPPORT
-from lineagraph.model.claims import TOUCHES
+from lineagraph.model.claims import TOUCHES, Claim
 from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import CellName, Condition, Controls, Dataset, EmbryoId, Option, Result, Root
 from lineagraph.model.names import name_of, path_of
@@ -32,15 +32,23 @@ AtStage = Annotated[int | None, Option("Only at this stage, which is a number of
 @named_query(reads="contacts", returns=f"cell other {_SUPPORT} {_SPAN}")
 def canonical_contacts(store: Store, min_support: MinSupport = CONTACT_SUPPORT, result: Result = None) -> pd.DataFrame:
     """Every contact of the controls, with its usual span in stages and minutes, and every claimed one."""
-    return _with_claimed_pairs(store, store.ask("canonical_contacts", result=result, min_support=0), min_support)
+    pairs, claims = (
+        store.ask("canonical_contacts", result=result, min_support=min_support),
+        claims_in_force(store, TOUCHES),
+    )
+    cells = sorted({term.key for claim in claims for term in (claim.subject, claim.object)})
+    if len(weak := store.ask("weak_contacts", result=result, cells=cells, min_support=min_support)):
+        pairs = pd.concat([pairs, weak]) if len(pairs) else weak
+    pairs = pairs.sort_values(["first_stage", "cell", "other"], ignore_index=True)
+    return _with_claimed_pairs(pairs, claims, min_support)
 
 
 def _with_claimed_pairs(
-    store: Store, pairs: pd.DataFrame, min_support: float, roots: tuple[str, str] = ("", "")
+    pairs: pd.DataFrame, claims: Sequence[Claim], min_support: float, roots: tuple[str, str] = ("", "")
 ) -> pd.DataFrame:
-    """`pairs` have any support, so that a claim shows with what the data have of it. `roots` are paths."""
-    stated, known = [], set(zip(pairs["cell"], pairs["other"], strict=True))
-    for claim in claims_in_force(store, TOUCHES):
+    """Claimed `pairs` have any support, so that a claim shows with what the data have of it. `roots` are paths."""
+    stated, known = [], set(zip(pairs["cell"].tolist(), pairs["other"].tolist(), strict=True))
+    for claim in claims:
         ends = sorted(permutations([claim.subject.key, claim.object.key]), key=lambda pair: (pair not in known, pair))
         fitting = (pair for pair in ends if all(map(str.startswith, (path_of(end) or "" for end in pair), roots)))
         stated += [(claim, {"cell": cell, "other": other}) for cell, other in islice(fitting, 1)]
@@ -117,7 +125,7 @@ def sublineage_contacts(
     """The contacts between the descendants of two cells in the controls, and the claimed ones."""
     first, second = require_cell(store, root), require_cell(store, other_root)
     pairs = store.ask("sublineage_contacts", root=first.name, other_root=second.name, min_support=0, result=result)
-    return _with_claimed_pairs(store, pairs, min_support, (first.path, second.path))
+    return _with_claimed_pairs(pairs, claims_in_force(store, TOUCHES), min_support, (first.path, second.path))
 
 
 @named_query(returns="change cell other support controls wall", example='"SIM028"')

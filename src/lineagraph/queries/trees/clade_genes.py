@@ -19,6 +19,7 @@ from lineagraph.model.jobs.options import Result
 from lineagraph.model.species import species_named
 from lineagraph.model.wording import log
 from lineagraph.queries.catalog import named_query
+from lineagraph.queries.kept import kept_until_a_write
 from lineagraph.queries.trees.clades import Samples
 from lineagraph.queries.trees.gene_matrix import GeneMatrix, pull_gene_matrices
 from lineagraph.queries.trees.markers import require_clade
@@ -130,7 +131,11 @@ def _of_clade(store: Store, query: str, tree: str, samples: Samples) -> pd.DataF
         # An empty answer would mislead if the tree was built again, which took the edges away.
         if len(stored := store.ask(query, clade=id, result=tree)) or not run["stale"]:
             return stored
-    leaves = store.ask("clade_markers", result=tree)
-    within = leaves["sample"].isin(members).to_numpy()
-    found = [mark.of(within) for mark in pull_mark_genes(store, leaves, json.loads(run["parameters"]))]
+    within = store.ask("clade_markers", result=tree)["sample"].isin(members).to_numpy()
+    found = [mark.of(within) for mark in _marks_of_tree(store, tree, run["parameters"])]
     return pd.concat([genes if query == "clade_genes" else pathways for genes, pathways, _ in found])
+
+
+@kept_until_a_write
+def _marks_of_tree(store: Store, tree: str, options: str) -> list[MarkGenes]:
+    return list(pull_mark_genes(store, store.ask("clade_markers", result=tree), json.loads(options)))
