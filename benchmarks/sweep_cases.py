@@ -50,6 +50,7 @@ contact_changes("{TRACKED}")
 defect_enrichment("pop-1 RNAi", "pha-4")
 defect_enrichment("pop-1 RNAi", pathway="Wnt")
 division_angles(cell="MS")
+division_angles("{REPORTER}")
 division_angles()
 domain_cells(1)
 domain_cells()
@@ -100,7 +101,6 @@ terminal_cells()
 
 PLOTS = f"""
 plot_condition("pop-1 RNAi")
-plot_displacements("pop-1 RNAi")
 plot_distributions(pairs=["MS-E", "MS-C"])
 plot_embryo(stage=28)
 plot_embryo(stage=350)
@@ -110,7 +110,7 @@ plot_positions(stages=[50, 100])
 plot_reporter("tbx-35", "pop-1 RNAi")
 plot_sections(gene="pha-4", color="founder")
 plot_series(gene="pha-4", axes="L-R")
-plot_tissue("Int")
+plot_tissue("intestine")
 """
 
 OTHERS = f"""

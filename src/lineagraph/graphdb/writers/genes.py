@@ -22,13 +22,14 @@ RETURN g.id AS id, g.name AS name, g.sequence_name AS sequence_name, g.status AS
             THEN {{former_names: coalesce(g.former_names, []), withdrawn_in: g.withdrawn_in, replaced_by: g.replaced_by,
                   merged_into: g.merged_into}} END AS past
 """
-_BY_SPELLING = """
-MATCH (g:Gene)
-WHERE any(alias IN g.aliases WHERE toLower(alias) IN $spellings) OR toLower(g.name) IN $spellings
-   OR toLower(g.sequence_name) IN $spellings OR toLower(g.id) IN $spellings
+_BY_SPELLING = f"""
+MATCH (g:Gene) WHERE {_OF_SPECIES}
+AND (any(alias IN g.aliases WHERE $spellings[toLower(alias)] IS NOT NULL)
+   OR $spellings[toLower(g.id)] IS NOT NULL OR $spellings[toLower(coalesce(g.name, g.id))] IS NOT NULL
+   OR $spellings[toLower(coalesce(g.sequence_name, g.id))] IS NOT NULL)
 WITH g
 """
-_FEW_SPELLINGS, _FEW_IDS = 20, 20_000
+_FEW_SPELLINGS, _FEW_IDS = 5000, 20_000
 _BY_ID = (
     f"UNWIND $names AS name MATCH (g:Gene {{id: name}}) WHERE {_OF_SPECIES} RETURN g.id AS id, g.merged_into AS now"
 )
@@ -64,12 +65,14 @@ def resolve_names(tx: Reader, names: Sequence[str], species: Species = WORM) -> 
 
 def index_for(tx: Reader, names: Sequence[str], species: Species) -> GeneIndex:
     """An index that is right for these names. For a few, the engine picks out the genes that they could be."""
-    spellings = sorted({spelling for name in names for spelling in spellings_tried(name)})
+    spellings = sorted({spelling for name in names for spelling in (name.lower(), *spellings_tried(name))})
     # Beyond ASCII, the engines' lower case is not Python's.
     if len(spellings) > _FEW_SPELLINGS or not all(map(str.isascii, names)):
         return gene_index(tx, species=species)
     spellings += [f"{species.common}:{spelling}" for spelling in spellings if species != WORM]
-    return _index_of(tx.read(_BY_SPELLING + _ENTRIES, {"spellings": spellings, "species": species.name}))
+    # The keys of a map are searched at once, and a list one by one.
+    wanted = {"spellings": dict.fromkeys(spellings, True), "species": species.name}
+    return _index_of(tx.read(_BY_SPELLING + _ENTRIES, wanted))
 
 
 def _index_of(table: pd.DataFrame) -> GeneIndex:

@@ -144,7 +144,7 @@ def _rows(store: Store, query: str, vocabulary: Vocabulary, reach: Reach, status
     kept = ~(vague & np.where(relation == direct, in_parts, inside))
     relation = np.where(vague & (relation == direct), within, relation)
 
-    denials = every[every["edge"] == (status != NOT_OBSERVED and vocabulary.edges.get(NOT_OBSERVED))]
+    denials = every[every["edge"].isin([vocabulary.edges.get(NOT_OBSERVED)]) & (status != NOT_OBSERVED)]
     against = {(gene, term): own or ["no reference"] for gene, term, own in denials[[*_IDS, "references"]].to_numpy()}
     lists["against"] = [against.get(ids, []) for ids in zip(*(found[id].tolist() for id in _IDS), strict=True)]
     table = found.assign(relation=np.array(_ORDER, dtype=object)[relation])

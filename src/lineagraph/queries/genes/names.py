@@ -7,7 +7,7 @@ import pandas as pd
 
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Reader
-from lineagraph.graphdb.writers.genes import gene_index, known_genes, resolve_names
+from lineagraph.graphdb.writers.genes import known_genes, resolve_names
 from lineagraph.model.annotation import LEAST_RESOLVED_SHARE
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.gene_names import Resolution
@@ -84,10 +84,11 @@ def unresolved_genes(store: Store, species: OfSpecies = None) -> pd.DataFrame:
     """The names in a species' loaded files that stand for no one gene, each with the reason."""
     own = choose_species(store, species)
     names = store.ask("unresolved_genes", species=own.name)
-    index = gene_index(store, species=own) if len(names) else None
-    reasons = [
-        index.resolve(name)[1:] if index else ("no gene table", "awaits `load genes`.") for name in names["name"]
-    ]
+    if names.empty or store.ask("any_resolved_gene", species=own.name).empty:
+        reasons: list[tuple[str | None, str]] = [("no gene table", "awaits `load genes`.")] * len(names)
+    else:
+        found = resolve_names(store, names["name"].tolist(), own)
+        reasons = [found[name][1:] for name in names["name"]]
     return names.join(pd.DataFrame(reasons, columns=["problem", "detail"]))
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ def _deflate(content: bytes) -> str:
 
 
 def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+    columns = (column.astype(object).where(column.notna(), None).tolist() for _, column in frame.items())
+    return list(map(dict, map(zip, repeat(frame.columns.tolist()), zip(*columns, strict=True))))
 
 
 def table(frame: pd.DataFrame) -> dict[str, Any]:

@@ -21,6 +21,8 @@ def bare(panel: Axes, across: tuple[float, float], up: tuple[float, float]) -> N
     """A panel in microns, without axes."""
     panel.set(xlim=across, ylim=up, aspect="equal")
     panel.set_axis_off()
+    for axis in (panel.xaxis, panel.yaxis):
+        axis.set_visible(False)  # or its ticks are made and measured all the same, to place the title
 
 
 def show_within(panel: Axes, colors: Floats, corner: Floats, pixel: float, rim: Floats) -> None:

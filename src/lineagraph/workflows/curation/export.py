@@ -2,12 +2,12 @@
 
 import importlib.util
 import shutil
-import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
+import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb import contents, schema
@@ -179,10 +179,11 @@ def _expression(store: Store, dataset: str | None) -> Expression:
         raise UsageError(f"Levels from different data sets do not mix. Give --dataset {names}.")
     if not data.reporters:
         genes = pd.Index(data.genes["gene"])
-        for row, cell in enumerate(data.cells):
-            found = store.ask("table_levels", dataset=data.dataset, cells=[cell], min_level=-sys.float_info.max)
-            for ids, levels in zip(found["genes"], found["levels"], strict=True):
-                data.levels[row] = pd.Series(levels, ids).reindex(genes).fillna(pd.Series(data.levels[row], genes))
+        for levels, cell in zip(data.levels, data.cells, strict=True):
+            for ids, low in store.ask("low_levels", dataset=data.dataset, cell=cell, below=data.threshold).to_numpy():
+                columns = genes.get_indexer(ids)
+                unset = (columns >= 0) & ~(levels[columns] > 0)
+                levels[columns[unset]] = np.array(low)[unset]
     return data
 
 

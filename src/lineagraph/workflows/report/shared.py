@@ -1,6 +1,8 @@
 """What several panels need, which `Recorder.once` reads a single time."""
 
+from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ Data = dict[str, Any]
 Reader = Callable[[Recorder, str], Data | None]
 
 MOST_LEVELS = 1_000_000
+_LEVELS_A_READ = 1_000_000
 
 
 def all_embryos(store: Recorder) -> pd.DataFrame:
@@ -52,18 +55,26 @@ def embryo_labels(store: Recorder) -> list[Data]:
 
 def expression_sets(store: Recorder) -> list[Data]:
     """Each data set's levels by gene and cell. A very large one keeps the genes that reach the highest levels."""
+    files = store.aside.ask("annotations")
+    parts = 1 + int(files.loc[files["kind"] == "expression", "records"].sum()) // _LEVELS_A_READ
+    highest, totals = dict[Any, pd.DataFrame](), Counter[Any]()
+    for part in range(parts):
+        found = store.ask("levels_by_gene", part=part, parts=parts).fillna("")
+        for key, genes in found.groupby(["dataset", "result", "unit"]):
+            totals[key] += len(genes)
+            genes = pd.concat([highest.get(key), genes.assign(top=-genes["levels"].map(max))])
+            genes = genes.sort_values(["top", "gene"], ignore_index=True)
+            # The first gene that does not fit stays for now, to keep out those below it.
+            highest[key] = genes[genes["levels"].map(len).cumsum().shift(fill_value=0) <= MOST_LEVELS]
     sets = []
-    for key, genes in store.ask("levels_by_gene").fillna("").groupby(["dataset", "result", "unit"]):
-        highest_first = genes.loc[genes["levels"].map(max).sort_values(ascending=False, kind="stable").index]
-        kept = highest_first[highest_first["levels"].map(len).cumsum() <= MOST_LEVELS].sort_index()
-        place: dict[str, int] = {}
-        values = [
-            [[place.setdefault(path, len(place)) for path in paths], np.array(levels, dtype=np.float32)]
-            for paths, levels in kept[["paths", "levels"]].to_numpy()
-        ]
+    for key, genes in sorted(highest.items()):
+        kept = genes[genes["levels"].map(len).cumsum() <= MOST_LEVELS].sort_values("gene", kind="stable")
+        codes, paths = pd.factorize(np.array(list(chain.from_iterable(kept["paths"])), dtype=object))
+        places = np.split(codes, kept["paths"].map(len).cumsum())
+        values = [[own, np.array(levels, np.float32)] for own, levels in zip(places, kept["levels"], strict=False)]
         sets.append(
             dict(zip(("dataset", "result", "unit"), key, strict=True))
-            | {"genes": kept["gene"].tolist(), "total": len(genes), "paths": list(place), "levels": pack(values)}
+            | {"genes": kept["gene"].tolist(), "total": totals[key], "paths": paths.tolist(), "levels": pack(values)}
         )
     return sets
 
