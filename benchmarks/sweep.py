@@ -70,7 +70,7 @@ def sweep(scratch, graphs, jobs, *, ready=None, clock=time.perf_counter, command
                 print(f"The large graph was not timed: it needs the real data in {DATA}.")
                 continue
             (files := Path(temporary) / name).mkdir()
-            location = getattr(sweep_graphs, name)(scratch, files, ready)
+            location = sweep_graphs.demo(scratch, files) if name == "demo" else sweep_graphs.real(scratch, files, ready)
             if any(kind_of(job) != "query" for job in jobs):
                 location = shutil.copytree(location, files / "graph.db")
             with lineagraph.open(location) as graph, chdir(files):
@@ -79,12 +79,14 @@ def sweep(scratch, graphs, jobs, *, ready=None, clock=time.perf_counter, command
             print(f"\n### {name}\nBare rates: {rates}.")
             if table:
                 show(pd.DataFrame([row(call, rates, added) for call in table]))
-            print(*(f"Not timed: {call}: {reason}" for call, reason in untimed), sep="\n", flush=True)
+            for call, reason in untimed:
+                print(f"Not timed: {call}: {reason}", flush=True)
     logging.disable(logging.NOTSET)
 
 
 def command_seconds(empty, jobs):
     """A command takes the time of the smallest one, and what its job adds to that, and its job's first call."""
+    lineagraph.open(empty).close()
     smallest = min((run_lineagraph(empty, "query", "RETURN 1") for _ in range(3)), key=lambda used: used.seconds)
     report("the smallest command", smallest.seconds, "s", note=f"{smallest.cpu_seconds:.1f} CPU-seconds")
     names = [job.name for job in jobs if job.command or job.kind == "named_query"]

@@ -129,7 +129,7 @@ gene_sections(stage=100, axes="L-R")
 query("MATCH (c:Cell {{name: $n}}) RETURN c.cycle", {{"n": "E"}})
 remove(run="clusters")
 remove("{REPORTER}")
-remove(annotation="ortholist2_master")
+remove(annotation="ortholist2_master.csv")
 restore("lab.backup", "new.db")
 retract_claim(1)
 simulate("screen", embryos=8, cells=100)
@@ -160,7 +160,7 @@ def real_cases(job):
     written = [*"".join([NAMED_QUERIES, PLOTS, OTHERS, OF_THE_ATLAS]).split("\n"), *BUILD]
     own = [call for call in written if name_of(call) == job.name]
     is_general = not job.example and not (own and job.kind == "analysis")
-    return [f"{job.name}()"] * is_general + own
+    return list(dict.fromkeys([f"{job.name}()"] * is_general + own))
 
 
 def demo_cases(job):

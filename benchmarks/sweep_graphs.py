@@ -48,6 +48,7 @@ BUILD = [
     "analyze_domains()",
     "analyze_positions()",
     "analyze_barcodes()",
+    "refresh()",  # the later loads have outdated some of the atlas's results
 ]
 
 
@@ -57,7 +58,7 @@ def perform(call, graph, **more):
     return eval(call, {name: partial(getattr(graph, name, None) or getattr(lineagraph, name), **more)})
 
 
-def demo(scratch: Path, files: Path, ready: None) -> Path:
+def demo(scratch: Path, files: Path) -> Path:
     """The small graph. The files that the jobs' examples name are put in `files`."""
     lineagraph.simulate(files / "simulated", embryos=1, cells=300, annotation=True, peaks=True)
     for name, text in (SMALL_FILES | {"geneOtherIDs.txt": f"{wb(1)}\tfoo-1\n"}).items():
