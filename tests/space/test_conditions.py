@@ -53,6 +53,10 @@ def test_divisions_have_their_axes_in_the_bodys_coordinates(screen):
     stored = screen.query("MATCH (d:Division {id: 'SIM001/ABa'}) RETURN d.axis AS axis, d.angle AS angle").iloc[0]
     assert [*stored["axis"], stored["angle"]] == found.set_index("embryo").loc["SIM001", [*"xyz", "angle"]].tolist()
     assert np.linalg.norm(stored["axis"]) == pytest.approx(1, abs=0.002)
+    every = screen.division_angles()
+    for wanted in ({"cell": "ABa"}, {"embryo": "SIM002"}, {"embryo": "SIM002", "cell": "MS"}):
+        own = every[(every[list(wanted)] == list(wanted.values())).all(axis=1)]
+        assert len(own) > 0 and screen.division_angles(**wanted).equals(own.reset_index(drop=True))
 
 
 def test_the_perturbed_gene_affects_the_reporter(screen, caplog):

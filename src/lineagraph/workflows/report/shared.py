@@ -70,7 +70,7 @@ def expression_sets(store: Recorder) -> list[Data]:
     for key, genes in sorted(highest.items()):
         kept = genes[genes["levels"].map(len).cumsum() <= MOST_LEVELS].sort_values("gene", kind="stable")
         codes, paths = pd.factorize(np.array(list(chain.from_iterable(kept["paths"])), dtype=object))
-        places = np.split(codes, kept["paths"].map(len).cumsum())
+        places = np.split(codes, kept["paths"].map(len).cumsum().tolist())
         values = [[own, np.array(levels, np.float32)] for own, levels in zip(places, kept["levels"], strict=False)]
         sets.append(
             dict(zip(("dataset", "result", "unit"), key, strict=True))
