@@ -104,8 +104,8 @@ def time_jobs(graph, jobs, cases_of, clock):
             job.load()  # the import is the command's
             try:
                 timed.append((job, call, list(works(graph, job, call, clock))))
-            except lineagraph.LineagraphError as error:
-                untimed.append((call, str(error).partition("\n")[0][:150]))
+            except Exception as error:  # one failure must not cost the whole list
+                untimed.append((call, f"{type(error).__name__}: {error}".partition("\n")[0][:150]))
     return timed, untimed
 
 
