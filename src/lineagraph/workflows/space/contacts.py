@@ -1,7 +1,7 @@
 """`analyze contacts`: which cells touch, in each embryo and across the controls."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any
 
@@ -93,7 +93,7 @@ def analyze_contacts(
 def _infer_all(
     run: Run, embryos: pd.DataFrame, min_traced: float, scheduler: str | None
 ) -> tuple[pd.DataFrame, dict[str, pd.DataFrame], set[str]]:
-    """The embryos with their counts, the contacts computed now, and the embryos whose stored ones are not these."""
+    """The embryos with their counts, some contacts computed now, and the embryos whose stored ones are not these."""
     shares = contact_shares(run, set(embryos["embryo"]))
     in_use = {*run.aside.ask("run_ids").query("analysis == 'contacts' and result != @run.result")["inputs"].explode()}
     options = {"min_traced": min_traced}
@@ -103,7 +103,8 @@ def _infer_all(
     run.inputs |= {output_of("contacts", DEFAULT_RESULT, embryo) for embryo in embryos["embryo"] if embryo not in taken}
     due = [embryo for embryo in embryos["embryo"] if embryo not in alike or shares[embryo]["stale"]]
     readers = {embryo: run if embryo in taken else run.part(embryo, **options) for embryo in due}
-    counts, computed = _infer_each(run, readers, min_traced, scheduler)
+    needed = {*taken, *embryos["embryo"][embryos["control"]]}
+    counts, computed = _infer_each(run, readers, min_traced, scheduler, needed)
     counts += run.aside.ask("contact_runs").to_dict("records")
     table = embryos.merge(pd.DataFrame(counts).drop_duplicates("embryo"))
     report_embryos(
@@ -123,9 +124,9 @@ def _refresh_shares(run: Run) -> pd.DataFrame:
 
 
 def _infer_each(
-    run: Run, readers: Mapping[str, Run], min_traced: float, scheduler: str | None
+    run: Run, readers: Mapping[str, Run], min_traced: float, scheduler: str | None, kept: Container[str] = ()
 ) -> tuple[list[dict[Any, Any]], dict[str, pd.DataFrame]]:
-    """Each embryo's counts, and its contacts without their lists. They are published if its reader is its share."""
+    """Each embryo's counts, and the contacts of those that are `kept`. A reader that is a share publishes them."""
     # Excluded cells get no contacts but keep their room, or their neighbors would meet across it.
     tracks = (pull_tracks(reader, embryo, excluded=True) for embryo, reader in readers.items())
     inferred = track(map_tasks(partial(_infer, min_traced), tracks, scheduler), "Inferring contacts", len(readers))
@@ -141,6 +142,8 @@ def _infer_each(
             if reader.embryo:
                 contacts = Edges("Cell", "CONTACTS", "Cell", edges.drop(columns=[*_PATHS.values()]))
                 yield Share(reader, [contacts, _packed_walls(reader, tables[embryo])], counts)
+            if embryo not in kept:
+                del tables[embryo]
 
     if readers:
         run.publish_shares(shares(), sum(reader is not run for reader in readers.values()))
