@@ -66,7 +66,7 @@ def recomputed(graph, analysis, result, options):
     store, job = copy.copy(store_of(graph)), analyses_in_order()[analysis]
 
     def recompute(statements):
-        store.engine, store.jobs = _Within(statements), ["recomputing"]
+        store._engine, store.jobs = _Within(statements), ["recomputing"]
         statements.run("MATCH (m:Meta) SET m.seen = null")
         store.write(lambda tx: delete_runs(tx, _RUNS, {"analysis": analysis, "result": result}))
         arguments, keywords = job.split(options)

@@ -15,6 +15,6 @@ def one_ahead(items: Iterable[T]) -> Generator[T, None, None]:
     with ThreadPoolExecutor(1) as thread:
         item = next(iterator, _END)
         while item is not _END:
-            following = thread.submit(copy_context().run, next, iterator, _END)
+            following = thread.submit(copy_context().run, lambda: next(iterator, _END))
             yield item
             item = following.result()

@@ -53,7 +53,7 @@ def map_in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task]) -> G
     The first tasks run here. If they show that the rest would take long, these run in other processes, and then `work`,
     the tasks and the answers must pickle.
     """
-    workers, spent = min(_threads(), _MOST_PROCESSES), []
+    workers, spent = min(_threads(), _MOST_PROCESSES), list[float]()
     for done, task in enumerate(tasks):
         # The very first also pays for imports.
         if workers > 1 and done > 1 and min(spent) * (len(tasks) - done) > SECONDS_WORTH_PROCESSES:

@@ -96,8 +96,8 @@ class EmbeddedEngine:
             return result
 
     def _begin_bulk(self) -> None:
-        self._bulk = JavaBulk(self._database, self._files.parent, lambda action: self._call(lambda _: action()))
-        self._call(lambda _: self._bulk and self._bulk.begin())
+        self._bulk = bulk = JavaBulk(self._database, self._files.parent, lambda action: self._call(lambda _: action()))
+        self._call(lambda _: bulk.begin())
 
     def _undo_bulk(self) -> None:
         if self._bulk and undo.stands(self._files.parent):
