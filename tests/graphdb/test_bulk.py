@@ -14,7 +14,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers import bulk, curated
 from lineagraph.workflows.load import embryos
 from tests.support.bulk import always_in_bulk
-from tests.support.graphs import count, snapshot
+from tests.support.graphs import count, snapshot, store_of
 
 GENES = pd.DataFrame({"id": ["a", "b", 'c";#:\x01é🧬'], "aliases": [["x", "y"], None, []], "rank": [2**40, 0, -1]})
 EDGES = pd.DataFrame(
@@ -59,6 +59,15 @@ def test_odd_values_are_stored_as_cypher_stores_them(new_folder, monkeypatch, co
         assert snapshot(store) == expected and len(copies) == 1
         assert count(store, "(:Gene {id: 'a'})<-[]-()") == 2
     assert not (folder / "undo").exists()
+
+
+def test_many_edges_find_their_ends_by_id_to_the_same_effect(graph, new_folder, monkeypatch):
+    with Store(new_folder()) as store:
+        store.write(write_genes)
+        expected = snapshot(store)
+    monkeypatch.setattr(bulk, "_FEWEST_BY_ID", 1)
+    store_of(graph).write(write_genes)
+    assert snapshot(graph) == expected
 
 
 def test_embryos_are_the_same_alone_together_and_in_bulk(new_folder, screens, monkeypatch, copies):

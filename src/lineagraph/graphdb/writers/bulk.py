@@ -10,11 +10,12 @@ import pandas as pd
 
 from lineagraph.graphdb.engines.interface import Ids, Records
 from lineagraph.graphdb.engines.records import records as records
-from lineagraph.graphdb.engines.records import slices
+from lineagraph.graphdb.engines.records import plain, slices
 from lineagraph.graphdb.schema import key_of, quoted
 from lineagraph.graphdb.transaction import Transaction
 
 Rows = Records
+_FEWEST_BY_ID = 1000  # edges, for which it pays to look each end up once
 
 
 @dataclass(frozen=True)
@@ -61,32 +62,30 @@ def update_nodes(tx: Transaction, label: str, rows: Rows) -> None:
 
 def create_edges(tx: Transaction, start: str, kind: str, end: str, rows: Rows) -> None:
     """One new edge a row, between the nodes whose keys are in the columns `start` and `end`."""
-    if not len(rows):
-        return
-    if path := tx.statements.bulk(len(rows)):
+    if len(rows) < _FEWEST_BY_ID and not tx.statements.bulk(0):
+        properties = _property_map(rows, "start", "end")
+        for_each(tx, kind, rows, f"{_match_ends(start, end)} CREATE (a)-[:{kind} {properties}]->(b)")
+    elif len(rows):
         frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows, dtype=object)
         starts, ends = ids_of(tx, start, frame["start"]), ids_of(tx, end, frame["end"])
-        properties = pd.DataFrame({name: frame[name] for name in frame if name not in ("start", "end")}, copy=False)
+        values = pd.DataFrame({name: frame[name] for name in frame if name not in ("start", "end")}, copy=False)
         if not (found := (starts >= 0) & (ends >= 0)).all():
-            starts, ends, properties = starts[found], ends[found], properties[found] if properties.size else properties
-        tx.changed.add(kind)
-        path.create_edges(kind, starts, ends, properties)
-    else:
-        create = f"{_match_ends(start, end)} CREATE (a)-[:{kind} {_property_map(rows, 'start', 'end')}]->(b)"
-        _in_parts(tx, kind, rows, create)
+            starts, ends, values = starts[found], ends[found], values[found] if values.size else values
+        join(tx, kind, starts, ends, values if values.size else None)
 
 
-def join(tx: Transaction, kind: str, starts: Ids, ends: Ids) -> None:
-    """New edges without properties, between the nodes with these ids."""
+def join(tx: Transaction, kind: str, starts: Ids, ends: Ids, values: pd.DataFrame | None = None) -> None:
+    """New edges between the nodes with these ids, with a row of `values` each."""
     if len(starts) and (path := tx.statements.bulk(len(starts))):
         tx.changed.add(kind)
-        path.create_edges(kind, starts, ends)
+        path.create_edges(kind, starts, ends, values)
         return
-    create = (
-        f"UNWIND $rows AS row MATCH (a) WHERE id(a) = row[0] MATCH (b) WHERE id(b) = row[1] CREATE (a)-[:{kind}]->(b)"
-    )
+    properties = ", ".join(f"{quoted(name)}: row[{at}]" for at, name in enumerate(() if values is None else values, 2))
+    match = "UNWIND $rows AS row MATCH (a) WHERE id(a) = row[0] MATCH (b) WHERE id(b) = row[1]"
     for part in slices(starts):
-        tx.write(kind, create, {"rows": np.column_stack([starts[part], ends[part]]).tolist()})
+        columns = [] if values is None else [plain(column) for _, column in values[part].items()]
+        rows = list(map(list, zip(starts[part].tolist(), ends[part].tolist(), *columns, strict=True)))
+        tx.write(kind, f"{match} CREATE (a)-[:{kind} {{{properties}}}]->(b)", {"rows": rows})
 
 
 def ids_of(tx: Transaction, label: str, keys: "pd.Series[Any]") -> Ids:
@@ -110,10 +109,6 @@ def merge_edges(tx: Transaction, start: str, kind: str, end: str, rows: Rows) ->
 
 def for_each(tx: Transaction, changes: str, rows: Rows, cypher: str, parameters: Mapping[str, Any] = {}) -> None:
     tx.statements.bulk(len(rows))
-    _in_parts(tx, changes, rows, cypher, parameters)
-
-
-def _in_parts(tx: Transaction, changes: str, rows: Rows, cypher: str, parameters: Mapping[str, Any] = {}) -> None:
     for chunk in chunks(rows):
         tx.write(changes, f"UNWIND $rows AS row {cypher}", {"rows": chunk, **parameters})
 
