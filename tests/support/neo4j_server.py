@@ -17,8 +17,14 @@ from pathlib import Path
 import neo4j
 
 JARS = Path(os.environ.get("LINEAGRAPH_TEST_NEO4J_JARS") or Path(__file__).parents[2] / "build" / "neo4j")
-# Without the optimizing compiler, Java keeps only 48 MB for compiled code, which Neo4j outgrows within minutes.
-JAVA_OPTIONS = ["-Xmx2g", "-Xmn600m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"]
+JAVA_OPTIONS = [
+    *("-Xms1g", "-Xmx2g", "-Xmn600m", "-XX:+UseSerialGC"),
+    # Without the optimizing compiler, Java keeps only 48 MB for compiled code, which Neo4j outgrows within minutes.
+    *("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"),
+    # These take a tenth off starting and planning. Only Linux has the huge pages.
+    *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData"),
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
+]
 
 
 def free_port():
@@ -53,7 +59,7 @@ class Neo4jServer:
 
     def start(self):
         fresh = not (self.home / "data").exists()
-        command = ["java", *JAVA_OPTIONS, *os.environ.get("XJ", "").split(), "-cp", f"{JARS}/*"]
+        command = ["java", *JAVA_OPTIONS, "-cp", f"{JARS}/*"]
         command += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.home}", f"--config-dir={self.home}/conf"]
         with (self.home / "console.log").open("ab") as console:
             self.process = subprocess.Popen(command, stdout=console, stderr=console, cwd=self.home)
