@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.engines.interface import Ids, Records
-from lineagraph.graphdb.engines.records import records as records
 from lineagraph.graphdb.engines.records import plain, slices
+from lineagraph.graphdb.engines.records import records as records
 from lineagraph.graphdb.schema import key_of, quoted
 from lineagraph.graphdb.transaction import Transaction
 
