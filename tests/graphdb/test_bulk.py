@@ -45,6 +45,10 @@ def write_genes(tx):
     bulk.create_edges(tx, "Gene", "INTERACTS_WITH", "Gene", EDGES)
     bulk.create_edges(tx, "Gene", "REGULATES", "Gene", [{"start": "d", "end": "a"}, {"start": "d", "end": "gone"}])
     bulk.create_edges(tx, "Gene", "LIGAND_OF", "Gene", [{"start": "a", "end": "d", "n": 1}, {"start": "b", "end": "d"}])
+    longer_than_a_page = {"text": "é" * 40_000, "numbers": [1.1] * 7000}
+    bulk.create_nodes(tx, "Pathway", [{"id": "long", **longer_than_a_page}])
+    sizes = [{}, *({name: value} for name, value in longer_than_a_page.items()), {"numbers": [1.1] * 3900}]
+    bulk.create_edges(tx, "Gene", "IN_PATHWAY", "Pathway", [{"start": "b", "end": "long", **each} for each in sizes])
     bulk.update_nodes(tx, "Gene", [{"id": "a", "name": "seen by the next statement"}])
 
 
@@ -52,7 +56,7 @@ def test_odd_values_are_stored_as_cypher_stores_them(new_folder, monkeypatch, co
     with Store(new_folder()) as store:
         store.write(write_genes)
         expected = snapshot(store)
-        assert count(store, "()-[]->()") == 6 and not copies
+        assert count(store, "()-[]->()") == 10 and not copies
     always_in_bulk(monkeypatch.setattr)
     with Store(folder := new_folder()) as store:
         store.write(write_genes)

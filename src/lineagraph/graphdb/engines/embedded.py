@@ -95,8 +95,10 @@ class EmbeddedEngine:
                 self._bulk = None
             return result
 
-    def _begin_bulk(self) -> None:
-        self._bulk = bulk = JavaBulk(self._database, self._files.parent, lambda action: self._call(lambda _: action()))
+    def _begin_bulk(self, tx: Statements) -> None:
+        self._bulk = bulk = JavaBulk(
+            self._database, self._files.parent, lambda action: self._call(lambda _: action()), tx.run
+        )
         self._call(lambda _: bulk.begin())
 
     def _undo_bulk(self) -> None:
@@ -256,5 +258,5 @@ class _Transaction:
     def bulk(self, elements: int) -> Bulk | None:
         engine, self._elements = self._engine, self._elements + elements
         if elements and engine._bulk is None and is_worth_it(engine._files.parent, self._elements):
-            engine._begin_bulk()
+            engine._begin_bulk(self)
         return engine._bulk

@@ -2,18 +2,19 @@
 
 import errno
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import orjson
 import pandas as pd
 
 from lineagraph.graphdb.engines import undo
-from lineagraph.graphdb.engines.interface import Ids, Records
+from lineagraph.graphdb.engines.interface import Ids, Parameters, Records
 from lineagraph.graphdb.engines.jvm import java_class
 from lineagraph.graphdb.engines.records import records, slices
+from lineagraph.graphdb.schema import quoted
 from lineagraph.model.ahead import one_ahead
 
 T = TypeVar("T")
@@ -22,6 +23,12 @@ T = TypeVar("T")
 FEWEST_ELEMENTS, BYTES_PER_ELEMENT = 20_000, 5_000
 _ELEMENTS_IN_A_TRANSACTION = 500_000
 _EDGES_IN_A_FLUSH = 100_000
+# The loader fails on an edge that does not fit a page of 64 KB, and a byte of JSON may take three there.
+_LONGEST_EDGE = 16_000
+_LONG_EDGES = (
+    "UNWIND $rows AS row MATCH (a) WHERE id(a) = row[0] MATCH (b) WHERE id(b) = row[1] "
+    "CREATE (a)-[r:%s]->(b) SET r = row[2]"
+)
 _POSITION_BITS = 47  # Cypher's id() is a record's bucket, followed by its position there
 
 
@@ -37,8 +44,14 @@ def is_worth_it(folder: Path, elements: int) -> bool:
 class JavaBulk:
     """One large write. `call` runs an action on the engine's thread, where all methods but `create_*` belong."""
 
-    def __init__(self, database: Any, folder: Path, call: Callable[[Callable[[], Any]], Any]) -> None:
-        self._database, self._folder, self._call = database, folder, call
+    def __init__(
+        self,
+        database: Any,
+        folder: Path,
+        call: Callable[[Callable[[], Any]], Any],
+        run: Callable[[str, Parameters], object],
+    ) -> None:
+        self._database, self._folder, self._call, self._run = database, folder, call, run
         self._pages = database.getPageManager()
         self._batch: Any = None
 
@@ -64,8 +77,10 @@ class JavaBulk:
             for first, second in one_ahead(joined):
                 self._load(batcher.newEdgesJoined, first, kind, second)
         else:
-            for text in one_ahead(_edges_as_json(starts, ends, rows)):
+            for text, long in one_ahead(_edges_as_json(starts[part], ends[part], rows[part]) for part in slices(rows)):
                 self._load(batcher.newEdgesJson, kind, text)
+                if long:
+                    self._run(_LONG_EDGES % quoted(kind), {"rows": long})
         self._load(lambda batch: batch.flush())  # edges of one type at a time are written as one block
 
     def _load(self, action: Callable[..., T], *arguments: object) -> T:
@@ -125,14 +140,14 @@ class JavaBulk:
             raise OSError(errno.ENOSPC, "No space left on its disk, or the disk cannot be written")
 
 
-def _json(rows: Any) -> str:
-    return orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+def _json(rows: Any) -> bytes:
+    return orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _nodes_as_json(rows: Records) -> str:
-    if not isinstance(rows, pd.DataFrame) and ":null" not in (text := _json(rows)):
-        return text
-    return _json(records(rows, nulls=False))
+    if not isinstance(rows, pd.DataFrame) and b":null" not in (text := _json(rows)):
+        return text.decode()
+    return _json(records(rows, nulls=False)).decode()
 
 
 def _rids(ids: Ids) -> list[str]:
@@ -141,9 +156,19 @@ def _rids(ids: Ids) -> list[str]:
     return np.array(list(map("#{}:{}".format, buckets, positions)), dtype=object)[codes].tolist()  # type: ignore[no-any-return]
 
 
-def _edges_as_json(starts: Ids, ends: Ids, rows: Records) -> Iterator[str]:
-    for part in slices(rows):
-        edges = records(rows[part], nulls=False)
-        for edge, start, end in zip(edges, _rids(starts[part]), _rids(ends[part]), strict=True):
-            edge["_src"], edge["_dst"] = start, end  # type: ignore[index]
-        yield _json(edges)
+def _edges_as_json(starts: Ids, ends: Ids, rows: Records) -> tuple[str, list[list[Any]]]:
+    """The edges for the loader, and apart from them those that are too long for it."""
+    edges = cast(list[dict[str, Any]], records(rows, nulls=False))
+    for edge, start, end in zip(edges, _rids(starts), _rids(ends), strict=True):
+        edge["_src"], edge["_dst"] = start, end
+    sizes = list(map(len, (text := _json(edges)).split(b'"_dst":')))[:-1]
+    if max(sizes) <= _LONGEST_EDGE:
+        return text.decode(), []
+    short, long = [], []
+    for edge, size, start, end in zip(edges, sizes, starts.tolist(), ends.tolist(), strict=True):
+        if size <= _LONGEST_EDGE:
+            short.append(edge)
+        else:
+            del edge["_src"], edge["_dst"]
+            long.append([start, end, edge])
+    return _json(short).decode(), long

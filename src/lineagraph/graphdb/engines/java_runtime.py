@@ -26,10 +26,17 @@ OPTIONS = (
     "-XX:Tier4MinInvocationThreshold=6000",
     "-XX:Tier4CompileThreshold=150000",
     "-XX:Tier4BackEdgeThreshold=400000",
+    # With less inlining, it takes half the time, and the engine runs as fast.
+    "-XX:MaxInlineLevel=4",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=800",
+    "-XX:-DoEscapeAnalysis",
+    "-XX:LoopOptsCount=5",
     "-XX:+UseCompactObjectHeaders",
     "-XX:-UsePerfData",
     "-Xlog:disable",  # the runtime's warnings would go to stdout, into a command's table
     "-Djava.awt.headless=true",
+    "--sun-misc-unsafe-memory-access=allow",  # or a server warns of its libraries
     "--enable-native-access=ALL-UNNAMED",
     "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
     "--add-opens=java.base/java.nio.channels.spi=ALL-UNNAMED",
