@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from functools import cache
 
 from lineagraph.cli.app import app
@@ -14,4 +15,5 @@ def main() -> None:
     # Each of Java's collections sets off a full one here. What outlives the first is spared the others.
     freeze_once = cache(gc.freeze)
     gc.callbacks.append(lambda phase, about: phase == "stop" and about["generation"] == 2 and freeze_once())
+    sys.setswitchinterval(0.0005)  # the engine's thread waits this long for the interpreter after each call into Java
     app(prog_name="lineagraph")

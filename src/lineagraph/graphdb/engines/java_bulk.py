@@ -22,7 +22,7 @@ T = TypeVar("T")
 # The loader saves about 20 microseconds an element. The copy costs about half a second, and 4 s for each gigabyte.
 FEWEST_ELEMENTS, BYTES_PER_ELEMENT = 20_000, 5_000
 _ELEMENTS_IN_A_TRANSACTION = 500_000
-_EDGES_IN_A_FLUSH = 100_000
+_EDGES_IN_A_FLUSH, _EDGES_IN_A_COMMIT = 25_000, 5_000  # what a transaction holds is copied by each collection
 # The loader fails on an edge that does not fit a page of 64 KB, and a byte of JSON may take three there.
 _LONGEST_EDGE = 16_000
 _LONG_EDGES = (
@@ -87,7 +87,7 @@ class JavaBulk:
         def loading() -> T:
             self._require_written()
             if self._batch is None:
-                builder = self._database.batch().withBatchSize(_EDGES_IN_A_FLUSH).withCommitEvery(_EDGES_IN_A_FLUSH)
+                builder = self._database.batch().withBatchSize(_EDGES_IN_A_FLUSH).withCommitEvery(_EDGES_IN_A_COMMIT)
                 self._batch = builder.withParallelFlush(False).withMaxDeferredIncomingEdges(2_000_000).build()
             return action(self._batch, *arguments)
 

@@ -26,11 +26,10 @@ OPTIONS = (
     "-XX:Tier4MinInvocationThreshold=6000",
     "-XX:Tier4CompileThreshold=150000",
     "-XX:Tier4BackEdgeThreshold=400000",
-    # With less inlining, it takes half the time, and the engine runs as fast.
-    "-XX:MaxInlineLevel=4",
-    "-XX:FreqInlineSize=100",
-    "-XX:InlineSmallCode=800",
-    "-XX:-DoEscapeAnalysis",
+    # With less inlining, it takes two thirds of the time.
+    "-XX:MaxInlineLevel=9",
+    "-XX:FreqInlineSize=200",
+    "-XX:InlineSmallCode=1500",
     "-XX:LoopOptsCount=5",
     "-XX:+UseCompactObjectHeaders",
     "-XX:-UsePerfData",

@@ -21,7 +21,7 @@ from lineagraph.model.names import name_of
 _RECORDED = [field.name for field in fields(CellRecord) if field.name != "division_time"]
 _PROPERTIES = ["id", "embryo", "generation", "name_in_file", *_RECORDED]
 _values = attrgetter(*_RECORDED)
-_CELLS_AT_ONCE = 2_000
+_BYTES_AT_ONCE = 2**20
 
 Row = dict[str, Any]
 
@@ -71,6 +71,7 @@ class _NewCells:
     """The nodes of some embryos, and the edges among them by the nodes' positions."""
 
     def __init__(self) -> None:
+        self.size = 0
         self.cells: list[Row] = []
         self.divisions: list[Row] = []
         self.embryos: list[str] = []
@@ -84,6 +85,7 @@ class _NewCells:
         self.embryos += [packed.embryo] * len(cells)
         self.canonical += [row.pop("canonical", None) for row in cells]
         self.cells += cells
+        self.size += len(packed.cells)
         for row in orjson.loads(packed.divisions):
             self.mothers.append(position[row["id"]])
             self.daughters += [(len(self.divisions), position[id]) for id in row["daughters"]]
@@ -93,7 +95,7 @@ class _NewCells:
 def _in_parts(embryos: Iterable[PackedCells]) -> Iterable[_NewCells]:
     part = _NewCells()
     for packed in embryos:
-        if len(part.cells) >= _CELLS_AT_ONCE:
+        if part.size >= _BYTES_AT_ONCE:
             yield part
             part = _NewCells()
         part.add(packed)
