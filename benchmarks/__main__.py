@@ -14,9 +14,11 @@ AREAS = (
     "changes",
     "genes",
     "knowledge",
+    "transcriptome",
     "domains",
     "workbench",
     "report",
+    "sweep",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

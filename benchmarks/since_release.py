@@ -20,6 +20,7 @@ import pandas as pd
 from benchmarks.genes import ANNOTATION_LOADS, DATA
 from benchmarks.harness import report, run_lineagraph
 from benchmarks.screens import screen_sheet
+from lineagraph.graphdb.engines import class_archive
 from tests.support.graphs import wipe
 from tests.support.neo4j_server import Neo4jServer
 
@@ -60,10 +61,18 @@ class Side:
         self.taken[job] = sum(each.seconds for each in used), max(each.gigabytes for each in used)
 
 
+def warm_up(side):
+    """What is done once for an installation: compiling Python and the kernels."""
+    side.run("simulate", side.folder / "few", "--embryos", 6, "--controls", 6, "--cells", 40)
+    side.run("load", "embryos", "--sheet", side.folder / "few" / "simulated.csv")
+    for analysis in ("contacts", "distances", "defects", "transformations"):
+        side.run("analyze", analysis)
+
+
 def start(side, sheet):
     pd.read_csv(sheet, nrows=8).to_csv(few := sheet.with_name("few.csv"), index=False)
     side.run("load", "embryos", "--sheet", few)
-    used = [side.run(*SMALL_QUERY) for _ in range(12)][5:]  # by then the class archive is made
+    used = [side.run(*SMALL_QUERY) for _ in range(7)]
     side.taken["A command with one small query"] = sorted((each.seconds, each.gigabytes) for each in used)[3]
 
 
@@ -101,6 +110,10 @@ def compare(scratch, sheet, parts, server):
     subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
     now = Side(scratch / "now", os.environ, server)
     then = Side(scratch / "then", os.environ | {"PYTHONPATH": str(scratch / "src")}, server)
+    class_archive.provide()
+    for side in (now, then):
+        side.new_graph()
+        warm_up(side)
     for part in parts:
         # A server that is still warming up counts against this version, which goes first.
         for side in (now, then):
