@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import threading
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pytest
 
 import lineagraph
 from lineagraph import StoreError
-from lineagraph.graphdb.engines import undo
+from lineagraph.graphdb.engines import embedded, java_bulk, undo
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers import bulk, curated
 from lineagraph.workflows.load import embryos
@@ -112,6 +113,57 @@ def test_a_failed_write_leaves_nothing_and_the_graph_goes_on(cause, new_folder, 
         after = snapshot(store)
     with Store(folder) as store:
         assert snapshot(store) == after != before
+
+
+def press_ctrl_c(monkeypatch, times):
+    """In each of the next waits for the engine."""
+    presses, wait = iter(range(times)), embedded.wait
+
+    def interrupted(*arguments):
+        if next(presses, None) is not None:
+            raise KeyboardInterrupt
+        return wait(*arguments)
+
+    monkeypatch.setattr(embedded, "wait", interrupted)
+
+
+def test_ctrl_c_again_and_again_does_not_stop_the_going_back(new_folder, monkeypatch):
+    def impatient(tx):
+        write_genes(tx)
+        store.engine._thread.submit(busy.wait)
+        press_ctrl_c(monkeypatch, 4)
+        bulk.create_nodes(tx, "Gene", [{"id": "never"}])
+
+    always_in_bulk(monkeypatch.setattr)
+    with Store(folder := new_folder()) as store:
+        busy = threading.Event()
+        with pytest.raises(KeyboardInterrupt):
+            store.write(impatient)
+        busy.set()
+        assert count(store, "(:Gene)") == 0
+        store.write(lambda tx: tx.write("Gene", "CREATE (:Gene {id: 'later'})"))
+    with Store(folder) as store:
+        assert count(store, "(:Gene)") == count(store, "(:Gene {id: 'later'})") == 1
+
+
+def test_ctrl_c_does_not_leave_the_loader_at_work_while_the_files_go_back(new_folder, monkeypatch):
+    def interrupted(tx):
+        bulk.create_nodes(tx, "Gene", GENES)
+        press_ctrl_c(monkeypatch, 1)
+        tx.read("RETURN 1")
+
+    def noting_its_thread(method):
+        return lambda self: threads.append(threading.current_thread()) or method(self)
+
+    threads = []
+    always_in_bulk(monkeypatch.setattr)
+    monkeypatch.setattr(embedded, "_SECONDS_TO_STOP", 0)
+    for name in ("stop_loading", "abandon"):
+        monkeypatch.setattr(java_bulk.JavaBulk, name, noting_its_thread(getattr(java_bulk.JavaBulk, name)))
+    with Store(new_folder()) as store:
+        with pytest.raises(KeyboardInterrupt):
+            store.write(interrupted)
+        assert count(store, "(:Gene)") == 0 and threads == [threads[0]] * 2
 
 
 def test_every_moment_of_a_kill_opens_as_the_graph_before(new_folder, tmp_path, monkeypatch, disk):

@@ -64,11 +64,8 @@ class Transaction:
 
     def __init__(self, statements: Statements, position: Position, command: str = "") -> None:
         self.command, self.effects, self._entries = command, Effects(), list[history.Entry]()
-        self._told, self._tally, self._embryos = (
-            list[history.Entry](),
-            Tally(),
-            list[str](),
-        )  # before the last `turn_to`
+        # Of the embryos before the last `turn_to`:
+        self._told, self._tally, self._embryos = list[history.Entry](), Tally(), list[str]()
         self.statements = statements
         meta = self.read(_BEGIN, {"format": schema.FORMAT_VERSION, "next": position.next}).iloc[0]
         self.writes, self.kinds_with_retired = int(meta["writes"]), set(meta["retired"])

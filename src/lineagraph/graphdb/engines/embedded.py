@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -66,11 +66,11 @@ class EmbeddedEngine:
             self._resources = resources.pop_all()
 
     def read(self, cypher: str, parameters: Parameters, timeout: float | None) -> pd.DataFrame:
-        return self._statement(self._database.query, cypher, parameters, timeout)
+        return self._statement("query", cypher, parameters, timeout)
 
     def read_for_user(self, cypher: str, parameters: Parameters, timeout: float | None, limited: bool) -> pd.DataFrame:
         """`query` refuses writes, and LOAD CSV is off."""
-        return self._statement(self._database.query, cypher, parameters, timeout, limited)
+        return self._statement("query", cypher, parameters, timeout, limited)
 
     def count_nodes(self) -> int:
         return self._call(lambda _: java_scan.count_nodes(self._database))
@@ -88,8 +88,8 @@ class EmbeddedEngine:
                 self._call(lambda _: self._bulk.finish() if self._bulk else self._database.commit())
             except BaseException:
                 self._thread.submit(self._database.rollbackAllNested)
-                if self._bulk:
-                    self._call(lambda _: self._undo_bulk())
+                if bulk := self._bulk:  # a further Ctrl-C may end this wait, but not the going back
+                    self._call(lambda _: self._go_back(bulk))
                 raise
             finally:
                 self._bulk = None
@@ -101,10 +101,10 @@ class EmbeddedEngine:
         )
         self._call(lambda _: bulk.begin())
 
-    def _undo_bulk(self) -> None:
-        if self._bulk and undo.stands(self._files.parent):
+    def _go_back(self, bulk: JavaBulk) -> None:
+        if undo.stands(self._files.parent):
             try:
-                self._bulk.abandon()
+                bulk.abandon()
                 self._database = open_database(self._files, self._folder, self._read_only)
             except BaseException:
                 self._lifetime.end()  # nothing may be written to files that the copy is yet to replace
@@ -120,7 +120,7 @@ class EmbeddedEngine:
 
     def run_for_user(self, cypher: str, parameters: Parameters, timeout: float | None, record: Record) -> pd.DataFrame:
         def marked(tx: Statements) -> pd.DataFrame:
-            found = self._statement(self._database.command, cypher, parameters, timeout, limited=True)
+            found = self._statement("command", cypher, parameters, timeout, limited=True)
             record(tx)
             tx.run(f"MATCH {META} SET m.seen = $seen", {"seen": UNSEEN})
             return found
@@ -157,7 +157,12 @@ class EmbeddedEngine:
                     damage.note_sizes(self._files)
 
     def _statement(
-        self, run: Any, cypher: str, parameters: Parameters, timeout: float | None, limited: bool = False
+        self,
+        method: Literal["query", "command"],
+        cypher: str,
+        parameters: Parameters,
+        timeout: float | None,
+        limited: bool = False,
     ) -> pd.DataFrame:
         try:
             values = for_java(parameters, exactly=limited)
@@ -166,11 +171,16 @@ class EmbeddedEngine:
 
         def execute(stopped: threading.Event) -> pd.DataFrame:
             def answer() -> pd.DataFrame:
+                run = getattr(self._database, method)  # only now, since going back opens the database anew
                 return collect(run("opencypher", cypher, values()), Rows(cypher, stopped, limited))
 
             return self._bulk.apart(answer) if self._bulk else answer()
 
-        return self._call(execute, cypher, timeout)
+        self._lifetime.require_open()  # a fork may have inherited a turn that never ends
+        with self._turn:
+            if (bulk := self._bulk) and bulk.is_loading:  # unlike a statement, the loader is never left behind
+                self._call(lambda _: bulk.stop_loading())
+            return self._call(execute, cypher, timeout)
 
     def _call(
         self, action: Callable[[threading.Event], T], cypher: str | None = None, timeout: float | None = None
@@ -249,8 +259,7 @@ class _Transaction:
         self._engine, self._timeout, self._elements = engine, timeout, 0
 
     def run(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
-        engine = self._engine
-        return engine._statement(engine._database.command, cypher, parameters or {}, self._timeout)
+        return self._engine._statement("command", cypher, parameters or {}, self._timeout)
 
     def read_for_user(self, cypher: str, parameters: Parameters) -> pd.DataFrame:
         return self._engine.read_for_user(cypher, parameters, self._timeout, limited=False)

@@ -93,9 +93,18 @@ class JavaBulk:
 
         return self._call(loading)  # type: ignore[no-any-return]
 
+    @property
+    def is_loading(self) -> bool:
+        return self._batch is not None
+
+    def stop_loading(self) -> None:
+        """Join the new edges to their ends, which may take seconds. No statement may run before that."""
+        if (batch := self._batch) is not None:
+            self._batch = None
+            batch.close()
+
     def apart(self, statement: Callable[[], T]) -> T:
         """Run a statement in a transaction of its own, so that memory does not grow with the write."""
-        self._close_batch()
         self._database.begin()
         try:
             result = statement()
@@ -106,7 +115,7 @@ class JavaBulk:
         return result
 
     def finish(self) -> None:
-        self._close_batch()
+        self.stop_loading()
         self._write_out()
         if not self._database.getFileManager().syncFiles():
             raise OSError(errno.EIO, "its files could not be written out")
@@ -124,11 +133,6 @@ class JavaBulk:
         self._database.getTransaction().setUseWALForThisTransaction(False)
         self._database.commit()
         self._require_written()
-
-    def _close_batch(self) -> None:
-        if (batch := self._batch) is not None:
-            self._batch = None
-            batch.close()
 
     def _write_out(self) -> None:
         self._database.waitForAsyncCompletion()  # an index may be being rewritten
