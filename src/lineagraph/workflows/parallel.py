@@ -9,8 +9,8 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -51,21 +51,25 @@ def map_in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task]) -> G
     """`work(task)` for each task, in order, for work that holds the interpreter lock, such as parsing.
 
     The first tasks run here. If they show that the rest would take long, these run in other processes, and then `work`,
-    the tasks and the answers must pickle.
+    the tasks and the answers must pickle. Where these cannot start, or one is killed, the work goes on here.
     """
-    workers, spent = min(_threads(), _MOST_PROCESSES), list[float]()
-    for done, task in enumerate(tasks):
+    workers, spent, left = min(_threads(), _MOST_PROCESSES), list[float](), deque(tasks)
+    while left:
         # The very first also pays for imports.
-        if workers > 1 and done > 1 and min(spent) * (len(tasks) - done) > SECONDS_WORTH_PROCESSES:
-            yield from _in_processes(work, tasks[done:], workers)
-            return
+        if workers > 1 and len(spent) > 1 and min(spent) * len(left) > SECONDS_WORTH_PROCESSES:
+            with suppress(BrokenExecutor, OSError), closing(_in_processes(work, list(left), workers)) as answers:
+                for answer in answers:
+                    left.popleft()
+                    yield answer
+            workers = 1
+            continue
         start = time.thread_time()
-        answer = work(task)
+        answer = work(left.popleft())
         spent.append(time.thread_time() - start)
         yield answer
 
 
-def _in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int) -> Iterator[Answer]:
+def _in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int) -> Generator[Answer, None, None]:
     # Unlike the standard library's, these processes neither fork the Java runtime nor run the user's script again.
     from joblib.externals.loky import ProcessPoolExecutor
 

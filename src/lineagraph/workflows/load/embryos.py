@@ -1,9 +1,10 @@
 """`load embryos`: lineage files into the graph, each embryo whole or not at all."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 import pandas as pd
@@ -80,7 +81,8 @@ def load_embryos(
 
     batch = _Batch(store, replace, errors)
     most = GROUP_BYTES if store.engine.largest_write is None else min(GROUP_BYTES, _GROUP_BYTES_ON_A_SERVER)
-    with closing(map_in_processes(_read, jobs)) as files, closing(one_ahead(_grouped(files, most))) as groups:
+    given_up = Event()
+    with closing(one_ahead(_read_in_groups(jobs, most, given_up), given_up.set)) as groups:
         for _ in track((done for group in groups for done in batch.load(group)), "Loading embryos", len(jobs)):
             pass
     loaded = pd.DataFrame(batch.rows, columns=_COLUMNS.split())
@@ -96,15 +98,18 @@ def _read(task: EmbryoJob) -> _Read:
         return task, error
 
 
-def _grouped(files: Iterable[_Read], most: int) -> Iterator[list[_Read]]:
+def _read_in_groups(jobs: Sequence[EmbryoJob], most: int, given_up: Event) -> Iterator[list[_Read]]:
     """The groups grow from a small one, so that the engine has work early."""
     group, size, limit = [], 0, most // 8
-    for task, writers in files:
-        group.append((task, writers))
-        size += sum(len(writer.cells.cells) for writer in writers) if isinstance(writers, list) else 0
-        if size >= limit:
-            yield group
-            group, size, limit = [], 0, min(most, 2 * limit)
+    with closing(map_in_processes(_read, jobs)) as files:
+        for task, writers in files:
+            if given_up.is_set():
+                return
+            group.append((task, writers))
+            size += sum(len(writer.cells.cells) for writer in writers) if isinstance(writers, list) else 0
+            if size >= limit:
+                yield group
+                group, size, limit = [], 0, min(most, 2 * limit)
     yield group
 
 
