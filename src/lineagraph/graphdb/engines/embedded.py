@@ -49,7 +49,8 @@ class EmbeddedEngine:
         self, folder: Path, *, read_only: bool = False, shown_as: Path | None = None, held: bool = False
     ) -> None:
         """With `held`, the caller has locked the folder."""
-        self._folder, self._files, self._read_only = shown_as or folder, folder / DATABASE_NAME, read_only
+        self._folder, self._read_only = shown_as or folder, read_only
+        self._files = folder.absolute() / DATABASE_NAME  # the program may change its directory
         self._lifetime, self._turn = Lifetime(), threading.RLock()
         self._bulk: JavaBulk | None = None
         with ExitStack() as resources:

@@ -59,7 +59,8 @@ def writing(folder: Path) -> Iterator[Holder]:
             if not is_store(folder) and folder.exists():
                 _refuse_foreign(folder)
             folder.mkdir(parents=True, exist_ok=True)
-            held.enter_context(filelock.FileLock(folder / LOCK, timeout=_SECONDS_TO_CHANGE_HANDS, thread_local=False))
+            lock = folder.absolute() / LOCK
+            held.enter_context(filelock.FileLock(lock, timeout=_SECONDS_TO_CHANGE_HANDS, thread_local=False))
         if read_note(folder).get("key"):
             remove_dead_keys()
         leave_note(folder, holder := this_process(folder))

@@ -47,7 +47,7 @@ def reserving(folder: Path) -> Iterator[Reservation]:
             raise StoreError(f"Cannot serve {folder} without a temporary file: {error.strerror}. Set TMPDIR.") from None
         with closing(keeper):
             leave_note(folder, holder := replace(holder, key=str(keeper.file)))
-            yield Reservation(folder, holder, keeper)
+            yield Reservation(folder.absolute(), holder, keeper)  # the program may change its directory
 
 
 @contextmanager
@@ -79,7 +79,10 @@ def serving(reserved: Reservation, port: int, password: str, *, write: bool) -> 
             _add_logins(server.getSecurity(), USER, SERVED_READER, password)
             _add_logins(server.getSecurity(), OWNER, OWNER_READER, secret)
         except java_class("java.lang.Throwable") as error:
-            raise StoreError(f"Cannot serve {folder}: {error.getMessage()}.") from None
+            cause = error
+            while cause.getCause() is not None:
+                cause = cause.getCause()
+            raise StoreError(f"Cannot serve {folder} on port {port}: {cause.getMessage() or cause}.") from None
         resources.enter_context(guarding_memory(server))
         leave_note(folder, replace(reserved.holder, port=port))
         resources.callback(leave_note, folder, reserved.holder)
