@@ -162,13 +162,17 @@ def test_a_command_on_the_folder_starts_no_engine_and_ignores_other_servers_vari
 
 def test_a_suspended_server_is_named_and_not_waited_for(served):
     process = psutil.Process(served.process.pid)
-    process.suspend()
-    try:
-        while process.status() != psutil.STATUS_STOPPED:
-            pass
-        said = Cli(served.folder).error("info")
-    finally:
-        process.resume()
+    with lineagraph.open(served.folder) as connected:
+        process.suspend()
+        try:
+            while process.status() != psutil.STATUS_STOPPED:
+                pass
+            said = Cli(served.folder).error("info")
+            with pytest.raises(lineagraph.StoreError, match="is suspended"):
+                connected.query(CELLS, timeout=5)
+        finally:
+            process.resume()
+        assert connected.query(CELLS).iloc[0, 0] == served.cells
     assert f"`lineagraph serve` (process {process.pid} of" in said and f"kill -CONT {process.pid}" in said
 
 

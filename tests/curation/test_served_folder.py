@@ -16,6 +16,7 @@ import pytest
 
 import lineagraph
 from lineagraph import StoreError
+from lineagraph.graphdb import engines
 from lineagraph.graphdb.engines import bolt
 from lineagraph.graphdb.engines.keys import is_served, key_to
 from lineagraph.graphdb.engines.server import reserving, serving
@@ -118,6 +119,25 @@ def test_results_are_checked_anew_only_once_another_client_has_written(folder):
         assert graph.runs()["stale"].all()
 
 
+def test_another_clients_write_right_after_a_restore_is_noticed(original, new_folder, tmp_path):
+    Cli(original).rows("backup", tmp_path / "backup")
+    with lineagraph.serve(folder := new_folder(), port=0, write=True) as server:
+        lineagraph.restore(tmp_path / "backup", folder)
+        with neo4j.GraphDatabase.driver(server.uri, auth=(server.user, server.password)) as driver:
+            driver.execute_query("MATCH (c:Cell {name: 'E'}) SET c.cycle = c.cycle + 1, c.doubted = true")
+    with lineagraph.open(folder) as graph:
+        assert graph.info().set_index("name").loc["Cell", "added"] == "doubted" and graph.runs()["stale"].all()
+
+
+def test_a_key_that_was_cleared_away_is_named(served):
+    (file := key_to(served).file).rename(aside := file.with_suffix(".aside"))
+    try:
+        said = Cli(served).error("info")
+    finally:
+        aside.rename(file)
+    assert f"its key {file} is gone" in said and "Start it anew" in said
+
+
 def test_the_key_is_private_and_not_the_password(served):
     key = key_to(served)
     assert stat.S_IMODE(key.file.stat().st_mode) == 0o600 and served not in key.file.parents
@@ -146,6 +166,14 @@ def test_another_user_is_told_the_process_and_the_address(served, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: served.stat().st_uid + 1)
     (said,) = Cli(served).error("info").splitlines()
     assert f"process {os.getpid()} of" in said and f"--graph bolt://127.0.0.1:{port} with its password" in said
+
+
+def test_a_port_that_is_taken_while_the_server_starts_is_named(new_folder, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port, claim = taken.getsockname()[1], engines.server._claim
+        monkeypatch.setattr(engines.server, "_claim", lambda wanted: wanted or claim(0))
+        with pytest.raises(StoreError, match=f"on port {port}: .*(in use|listen)"):
+            lineagraph.serve(new_folder(), port=port).__enter__()
 
 
 def test_a_second_server_names_the_first(served):

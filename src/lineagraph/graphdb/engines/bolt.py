@@ -173,7 +173,8 @@ class BoltEngine:
 
         def in_turn(tx: Statements) -> T:
             # A served graph takes no locks. Of two transactions that change one value, the later fails and is retried.
-            tx.run(f"MATCH {META} SET m.turn = randomUUID()")
+            # A restore may have left `seen` null, which would vouch for all that other clients go on to write.
+            tx.run(f"MATCH {META} SET m.turn = randomUUID(), m.seen = coalesce(m.seen, $seen)", {"seen": UNSEEN})
             return work(tx)
 
         return self._retried(in_turn, timeout)

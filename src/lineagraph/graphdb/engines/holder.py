@@ -53,10 +53,13 @@ def running(command: str) -> Iterator[None]:
 
 
 def this_process(folder: Path) -> Holder:
-    user = "an unnamed user"
+    return Holder(os.getpid(), _program(), _user(), socket.gethostname(), time.time(), os.path.realpath(folder))
+
+
+def _user() -> str:
     with suppress(KeyError, OSError):
-        user = getpass.getuser()
-    return Holder(os.getpid(), _program(), user, socket.gethostname(), time.time(), os.path.realpath(folder))
+        return getpass.getuser()
+    return "an unnamed user"
 
 
 def _program() -> str:
@@ -123,6 +126,8 @@ def _remedy(folder: Path, holder: Holder) -> str:
         return f"It serves the graph already, at {uri}, and your commands go through it. To serve it anew, stop it."
     if holder.is_local and holder.folder != os.path.realpath(folder):
         return f"It serves the graph as {holder.folder}. If the folder was moved, move it back and stop the server."
+    if holder.is_local and holder.user == _user() and not os.path.exists(str(holder.key)):  # noqa: PTH110
+        return f"It serves the graph, but its key {holder.key} is gone, as old temporary files may be. Start it anew."
     return (
         f"It serves the graph, but only its owner's commands on {holder.host} go through it by themselves. "
         f"On that host, use --graph {uri} with its password in NEO4J_PASSWORD. Or have it stopped."

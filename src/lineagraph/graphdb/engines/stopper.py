@@ -17,7 +17,7 @@ import neo4j
 from neo4j import exceptions
 
 from lineagraph.graphdb.engines.interface import T
-from lineagraph.graphdb.engines.jvm import DaemonThread
+from lineagraph.graphdb.engines.jvm import meanwhile
 from lineagraph.model.errors import QueryTimeout
 
 MARK = "/* lineagraph "
@@ -52,7 +52,7 @@ class Stopper:
     ) -> T:
         """Run `action`, which must neither start a statement nor commit once its event is set."""
         stopped = threading.Event()
-        future = _in_background(lambda: action(stopped))
+        future = meanwhile(lambda: action(stopped))
         try:
             in_time = bool(wait([future], timeout).done)
         except BaseException:
@@ -69,7 +69,7 @@ class Stopper:
         stopped.set()
         give_up = time.monotonic() + _SECONDS_TO_STOP
         while not future.done() and (left := give_up - time.monotonic()) > 0:
-            wait([_in_background(lambda: self.terminate(session))], left)
+            wait([meanwhile(lambda: self.terminate(session))], left)
             wait([future], _SECONDS_BETWEEN_TRIES)
 
     def terminate(self, session: Callable[[], neo4j.Session]) -> None:
@@ -81,9 +81,3 @@ class Stopper:
     def _is_running_ours(self, transaction: dict[str, Any]) -> bool:
         cypher = transaction["currentQuery"] or ""
         return self._comment in cypher if self._served else bool(cypher) and transaction["metaData"] == self.metadata
-
-
-def _in_background(action: Callable[[], T]) -> Future[T]:
-    future = (thread := DaemonThread()).submit(action)
-    thread.stop()
-    return future

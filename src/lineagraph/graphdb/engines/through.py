@@ -18,7 +18,7 @@ class ThroughServer(BoltEngine):
     """It takes nothing from NEO4J_* variables, and its messages name the folder."""
 
     def __init__(self, folder: Path, key: Key) -> None:
-        self._folder, self._key = folder, key
+        self._folder, self._key = folder.absolute(), key
         super().__init__(f"The server of {folder} (process {key.process})")
 
     def _connect(self) -> None:
@@ -32,9 +32,12 @@ class ThroughServer(BoltEngine):
 
     def _before_connecting(self, address: neo4j.Address) -> list[neo4j.Address]:
         self.require_server()
-        if is_suspended(self._key.process):  # which would take the connection, and never answer
-            raise StoreError(who_has(self._folder))
         return [address]
+
+    def _call(self, *arguments: Any, **settings: Any) -> Any:
+        if is_suspended(self._key.process):  # which would take the statement, and never answer
+            raise StoreError(who_has(self._folder))
+        return super()._call(*arguments, **settings)
 
     def is_cut_off(self) -> bool:
         return self._lifetime.is_open and not self._key.is_valid
