@@ -19,6 +19,7 @@ from lineagraph.model.errors import (
     StoreError,
     UsageError,
 )
+from lineagraph.model.interrupts import ctrl_c_put_off
 from lineagraph.model.jobs.options import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ def open(location: str | Path | None = None) -> "Graph":
     from lineagraph.graphdb.engines.opening import head_start
 
     with head_start(location := location or os.environ.get("LINEAGRAPH_GRAPH") or DEFAULT_GRAPH, create=True):
-        from lineagraph.api import Graph
+        with ctrl_c_put_off():
+            from lineagraph.api import Graph
 
         return Graph(location)
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 import zlib
 from dataclasses import replace
@@ -11,7 +12,7 @@ import psutil
 import pytest
 
 from lineagraph.graphdb.engines import class_archive
-from lineagraph.graphdb.engines.java_runtime import Runtime
+from lineagraph.graphdb.engines.java_runtime import OPTIONS, Runtime, our_options, users_options
 from tests.support.commands import Cli
 
 RUNTIME = Runtime.installed()
@@ -104,6 +105,19 @@ def test_a_command_leaves_a_maker_behind_and_the_next_starts_from_its_archive(ar
     made = class_archive._find(RUNTIME, folder)
     assert {file.name for file in folder.iterdir()} - {"lock"} == {made.name, "old0-0.aot", "old1-0.aot"}
 
-    monkeypatch.setenv("LINEAGRAPH_JAVA_OPTIONS", f"-Xmx3g -Xlog:class+load:file={folder}/classes")
+    monkeypatch.setenv("LINEAGRAPH_JAVA_OPTIONS", f"-Xms64m -Xmx3g -Xlog:class+load:file={folder}/classes")
     assert cli.start("query", "RETURN 1 AS n", "--format", "csv").communicate() == ("n\n1\n", "")
     assert "com.arcadedb.database.LocalDatabase source: shared objects file" in (folder / "classes").read_text()
+
+
+@pytest.mark.parametrize(
+    ("variable", "options"),
+    [("LINEAGRAPH_JAVA_OPTIONS", "-Xmx256m"), ("JAVA_TOOL_OPTIONS", "-Xms200m -Xmx8g")],
+)
+def test_a_users_small_heap_has_room_for_the_archive(variable, options, monkeypatch, makers):
+    monkeypatch.setenv("LINEAGRAPH_JAVA_OPTIONS", "-Xmx8g")
+    assert our_options() == list(OPTIONS)
+    monkeypatch.setenv(variable, options)
+    given = [*our_options(), *class_archive.options(RUNTIME), *users_options(), "-cp", RUNTIME.class_path]
+    assert len(our_options()) < len(OPTIONS)
+    assert subprocess.run([RUNTIME.home / "bin" / "java", *given, "-version"], capture_output=True).returncode == 0

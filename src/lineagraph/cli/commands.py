@@ -10,6 +10,7 @@ import click
 from lineagraph.cli.printing import show, show_overview
 from lineagraph.graphdb.engines.holder import running
 from lineagraph.model.errors import IncompleteLoad
+from lineagraph.model.interrupts import ctrl_c_put_off
 from lineagraph.model.jobs.job import Job
 from lineagraph.model.jobs.options import Format
 from lineagraph.model.jobs.parameters import Parameter
@@ -61,7 +62,8 @@ def _call(job: Job, ctx: click.Context, options: dict[str, Any]) -> Any:
         from lineagraph.graphdb.engines.opening import head_start
 
         ctx.with_resource(head_start(ctx.obj, create=create))
-    function = job.load()
+    with ctrl_c_put_off():
+        function = job.load()
     if job.takes_graph:
         from lineagraph.graphdb.store import Store
 

@@ -22,7 +22,7 @@ from pathlib import Path
 
 import filelock
 
-from lineagraph.graphdb.engines.java_runtime import OPTIONS, OPTIONS_VARIABLE, Runtime
+from lineagraph.graphdb.engines.java_runtime import OPTION_VARIABLES, OPTIONS, OPTIONS_VARIABLE, Runtime
 from lineagraph.model.user_cache import user_cache
 
 _CLASSES_ONLY = (
@@ -34,7 +34,6 @@ _CLASSES_ONLY = (
     "-XX:-AOTRecordTraining",
     "-XX:-AOTReplayTraining",
 )
-_OPTION_VARIABLES = (OPTIONS_VARIABLE, "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
 _RIVAL_OPTIONS = re.compile("-Xshare|Shared|Archive|AOT|DumpLoadedClassList")  # the runtime refuses both at once
 _TRAINING = Path(__file__).with_name("training.py")
 _KEPT = 3  # for a user's several installations
@@ -64,7 +63,7 @@ def provide() -> None:
 
 def _folder(runtime: Runtime) -> Path | None:
     # JPype loads classes in a way of its own from a path that is not ASCII.
-    if not runtime.class_path.isascii() or any(_RIVAL_OPTIONS.search(os.getenv(v, "")) for v in _OPTION_VARIABLES):
+    if not runtime.class_path.isascii() or any(_RIVAL_OPTIONS.search(os.getenv(v, "")) for v in OPTION_VARIABLES):
         return None
     if not (cache := user_cache()).is_absolute():  # this user has no home
         return None
@@ -143,7 +142,7 @@ def _make_in_background(folder: Path) -> None:
 
 def _environment() -> dict[str, str]:
     """One archive serves all of a user's options, which the runtime checks against it."""
-    plain = {name: value for name, value in os.environ.items() if name not in _OPTION_VARIABLES}
+    plain = {name: value for name, value in os.environ.items() if name not in OPTION_VARIABLES}
     return plain | {"PYTHONPATH": os.pathsep.join(str(Path(each).absolute()) for each in sys.path)}
 
 

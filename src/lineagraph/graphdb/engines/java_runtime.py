@@ -1,6 +1,7 @@
 """The Java runtime that comes with the embedded engine: its files and its options."""
 
 import os
+import re
 import shlex
 import sys
 from dataclasses import dataclass
@@ -48,6 +49,9 @@ OPTIONS = (
     "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
 )
 OPTIONS_VARIABLE = "LINEAGRAPH_JAVA_OPTIONS"
+OPTION_VARIABLES = (OPTIONS_VARIABLE, "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
+# Any first size of the heap, or a limit under 1,000 MB.
+_SMALL_HEAP = re.compile(r"-Xms|InitialHeapSize|(-Xmx|MaxHeapSize=)(\d{1,3}[mM]|\d{1,6}[kK]|\d{1,9})\b")
 # Each jar is opened at every start. These are other protocols and tools, and annotations.
 _UNUSED_JARS = (
     *(f"arcadedb-{name}" for name in ("console", "graphql", "mcp", "postgresw", "redisw")),
@@ -84,5 +88,18 @@ class Runtime:
         return os.pathsep.join(map(str, self.jars))
 
 
+def our_options() -> list[str]:
+    """In a user's smaller heap, our young generation would leave no room for the class archive, which is fatal."""
+    is_small = any(_SMALL_HEAP.search(os.getenv(name, "")) for name in OPTION_VARIABLES)
+    return [option for option in OPTIONS if not (is_small and option.startswith("-XX:NewSize"))]
+
+
 def users_options() -> list[str]:
-    return shlex.split(os.environ.get(OPTIONS_VARIABLE, ""))
+    words = shlex.shlex(os.environ.get(OPTIONS_VARIABLE, ""), posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":  # where a backslash is part of a path
+        words.escape = ""
+    try:
+        return list(words)
+    except ValueError as error:
+        raise StoreError(f"{OPTIONS_VARIABLE} cannot be read: {str(error).lower()}. Correct it, or unset it.") from None

@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lineagraph.graphdb.engines import class_archive
-from lineagraph.graphdb.engines.java_runtime import OPTIONS, OPTIONS_VARIABLE, Runtime, users_options
+from lineagraph.graphdb.engines.java_runtime import OPTIONS_VARIABLE, Runtime, our_options, users_options
 from lineagraph.model.errors import StoreError
+from lineagraph.model.interrupts import ctrl_c_put_off
 
 T = TypeVar("T")
 
 _started_by: list[int] = []
+_starting = threading.Lock()
 
 
 def require_own_runtime() -> None:
@@ -32,20 +34,27 @@ def is_started() -> bool:
     return bool(_started_by)
 
 
-@cache
 def start() -> None:
+    """A runtime that is half started can be neither used nor started again, so other threads and Ctrl-C wait."""
+    with _starting:
+        if not _started_by:
+            with ctrl_c_put_off():
+                _start()
+                _started_by.append(os.getpid())
+
+
+def _start() -> None:
     runtime = Runtime.installed()
     archive = meanwhile(lambda: class_archive.options(runtime))  # which reads it all
     import jpype
 
     if not jpype.isJVMStarted():
         crash_log = f"-XX:ErrorFile={Path(tempfile.gettempdir()) / 'lineagraph-crash-%p.log'}"
-        options = (*OPTIONS, *archive.result(), crash_log, *users_options())
+        options = (*our_options(), *archive.result(), crash_log, *users_options())
         try:
             jpype.startJVM(str(runtime.library), *options, classpath=list(map(str, runtime.jars[:-1])), interrupt=False)
         except RuntimeError:
             raise StoreError(f"The embedded engine's Java runtime did not start. Check {OPTIONS_VARIABLE}.") from None
-    _started_by.append(os.getpid())
     # The engine's own logger writes to the console and to ./log. Its failures reach us as exceptions.
     logs = jpype.JClass("com.arcadedb.log.LogManager").instance()
     logs.setLogger(jpype.JClass("com.arcadedb.log.Slf4jLogger")())
