@@ -80,7 +80,8 @@ def join(tx: Transaction, kind: str, starts: Ids, ends: Ids, values: pd.DataFram
         tx.changed.add(kind)
         path.create_edges(kind, starts, ends, values)
         return
-    properties = ", ".join(f"{quoted(name)}: row[{at}]" for at, name in enumerate(() if values is None else values, 2))
+    names = [] if values is None else list(map(str, values))
+    properties = ", ".join(f"{quoted(name)}: row[{at}]" for at, name in enumerate(names, 2))
     match = "UNWIND $rows AS row MATCH (a) WHERE id(a) = row[0] MATCH (b) WHERE id(b) = row[1]"
     for part in slices(starts):
         columns = [] if values is None else [plain(column) for _, column in values[part].items()]
