@@ -60,6 +60,8 @@ class _Within:
 
     def ensure_schema(self): ...
 
+    def require_writable(self): ...
+
 
 def recomputed(graph, analysis, result, options):
     """As `result_of`, after the result has been removed and its analysis run anew."""
