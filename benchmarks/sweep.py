@@ -4,6 +4,7 @@ The floor of a call is one statement, and the rows that it read and the records 
 rates in the same run. It grants nothing for arithmetic, drawing, parsing or writing files: those show under `python`.
 Nor can it tell whether a row was needed, so set `rows` and `visited`, the records that the engine fetched, beside
 `returned`. A job that changes the graph is called once, on a copy. Any other is called again, and `warm` is its best.
+That includes what an open graph keeps between questions (queries/kept.py), so a command's call is nearer to `first`.
 """
 
 import argparse

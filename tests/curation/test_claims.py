@@ -5,6 +5,7 @@ import pytest
 
 import lineagraph
 from lineagraph import IncompleteLoad, UsageError
+from lineagraph.graphdb.store import View
 from lineagraph.queries.genes.expression import pull_expression
 from lineagraph.views.text import render
 from tests.support.annotation import ALIASES, GENES
@@ -301,6 +302,27 @@ def test_support_is_what_was_measured(lab):
     for words in expected:
         claim(lab, words)
     assert dict(zip(expected, verdicts(lab), strict=True)) == expected
+
+
+def test_levels_that_were_read_for_one_question_serve_the_next_until_a_write(lab):
+    def levels(genes=None, cells=("E", "MS", "ABp"), min_level=None):
+        (data,) = pull_expression(store, RNA, min_level, genes, only=cells.__contains__)
+        return pd.DataFrame(data.levels, data.cells, data.genes["gene"])
+
+    store = store_of(lab)
+    (whole,) = pull_expression(View(store), RNA)  # for which nothing is kept
+    whole = pd.DataFrame(whole.levels, whole.cells, whole.genes["gene"])
+    genes = sorted(whole.loc["E"].nlargest(3).index)
+    for asked in [(None, ["E"]), (), (genes[:1], ["MS"]), (genes,), (genes[1:], ["E"])]:
+        found = levels(*asked)
+        pd.testing.assert_frame_equal(found, whole.loc[found.index, found.columns])
+        found[:] = -1
+    high = whole.loc["E", genes].max()
+    assert (levels(genes, ["E"], high) > 0).to_numpy().sum() == (levels(None, ["E"], high) > 0).to_numpy().sum() == 1
+    scale = "MATCH (:CanonicalCell {name: 'E'})-[r:EXPRESSES]->(g) WHERE g.id = $gene SET r.level = r.level * $by"
+    for by, factor in [(2, 2), (0.5, 1)]:
+        lab.query(scale, {"gene": genes[0], "by": by}, write=True)
+        assert levels().loc["E", genes[0]] == levels(genes).loc["E", genes[0]] == factor * whole.loc["E", genes[0]]
 
 
 def test_a_denied_level_is_not_measured_and_a_pool_supports_no_single_cell(lab):

@@ -164,11 +164,22 @@ def test_the_focus_names_what_holds_the_defects(roots, focus):
 
 def test_swapping_sisters_keeps_generations_and_mothers():
     tree = pd.Index(TREE[:63])
-    places = swapped_sisters(tree, 400, np.random.default_rng(0))
+    places = next(swapped_sisters(tree, np.arange(63), 400, np.random.default_rng(0))).T
     for row in places[:20]:
         image = dict(zip(tree, tree[row], strict=True))
         assert len(set(row)) == 63 and all(image[path][:-1] == image[path[:-1]] for path in tree[1:])
     assert len(set(places[:, tree.get_loc("100")])) == 8
+
+
+def test_swapping_sisters_in_a_ragged_tree_is_as_one_path_at_a_time():
+    tree = pd.Index([path for path in TREE[:63] if not path.startswith(("011", "1000", "1001", "11010"))])
+    cells = np.arange(len(tree))[::-3]
+    found = next(swapped_sisters(tree, cells, 30, np.random.default_rng(1)))
+    swaps = np.random.default_rng(1).integers(2, size=(len(tree), 30), dtype=np.int8)
+    for path, places in zip(tree[cells], found, strict=True):
+        for place, own in zip(places, swaps.T, strict=True):
+            image = "".join(str(int(turn) ^ own[tree.get_loc(path[:end])]) for end, turn in enumerate(path))
+            assert tree[place] == max((each for each in tree if image.startswith(each)), key=len)
 
 
 def test_enrichment_is_found_across_sublineages_and_not_by_kinship_alone():

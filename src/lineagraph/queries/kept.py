@@ -1,26 +1,29 @@
-"""What is slow to read and the same for every question, kept while the graph is open and unchanged."""
+"""What is slow to read and serves many questions, kept while the graph is open and unchanged."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
-from lineagraph.graphdb.store import Store
+from lineagraph.graphdb.store import Store, View
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
 
 def kept_until_a_write(read: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[Store, P], T]:
-    """Of the latest arguments only. Not for analyses, whose every read must be recorded."""
+    """Of the latest arguments only. Nothing is kept for a view, such as an analysis's, which must see every read."""
     kept = WeakKeyDictionary[object, tuple[tuple[object, ...], T]]()
 
     @wraps(read)
     def cached(store: Store, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        state = store.count_writes(), store.commits, arguments, keywords
-        if state[0] is None or store.engine not in kept or kept[store.engine][0] != state:
+        if isinstance(store, View) or (writes := store.count_writes()) is None:
+            return read(store, *arguments, **keywords)
+        state = writes, store.commits, arguments, keywords
+        if (held := kept.get(store.engine)) is None or held[0] != state:
+            del held
             kept.pop(store.engine, None)  # or both would be in memory
-            kept[store.engine] = state, read(store, *arguments, **keywords)
-        return kept[store.engine][1]
+            held = kept[store.engine] = state, read(store, *arguments, **keywords)
+        return held[1]  # and not what another thread has put there since
 
     return cached

@@ -5,13 +5,13 @@ are swapped at random at every division. That keeps each cell's generation and i
 whole sublineages.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from lineagraph.analytics.timing.clocks import MAD_TO_SD, ratio
-from lineagraph.model.arrays import Floats, Mask
+from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.names import lineage_order
 
 _ROUNDS_A_CHUNK = 1000
@@ -44,15 +44,14 @@ def defect_enrichment(
     inside, at = np.array(list(inherited.values())), tree.get_indexer(pd.Index(cells["path"]))
     judged, defects = (cells[name].to_numpy(dtype=float) for name in ("judged", "defects"))
 
-    def excess(marks: Mask) -> Floats:
+    def excess(marks: Floats) -> Floats:
         """Defects in the marked cells beyond their share, in standard deviations."""
-        share = marks @ judged / judged.sum()
-        return ratio(marks @ defects - share * defects.sum(), np.sqrt(defects.sum() * share * (1 - share)))
+        share = judged @ marks / judged.sum()
+        return ratio(defects @ marks - share * defects.sum(), np.sqrt(defects.sum() * share * (1 - share)))
 
-    own, p = inside[at], np.nan
-    if not np.isnan(observed := excess(own)):
-        sizes = np.diff([*range(0, rounds, _ROUNDS_A_CHUNK), rounds])
-        shuffled = np.concatenate([excess(inside[swapped_sisters(tree, size, rng)[:, at]]) for size in sizes])
+    own, p, marks = inside[at], np.nan, inside.astype(float)
+    if not np.isnan(observed := excess(marks[at])):
+        shuffled = np.concatenate([excess(marks.take(places)) for places in swapped_sisters(tree, at, rounds, rng)])
         p = (1 + np.count_nonzero(shuffled >= observed - _TIES)) / (1 + rounds)
     rate, other_rate = (float(ratio(defects[side].sum(), judged[side].sum())) for side in (own, ~own))
     counts = {"cells": own.sum(), "defects": int(defects[own].sum()), "rate": rate}
@@ -60,15 +59,25 @@ def defect_enrichment(
     return counts | others | {"fold": rate / other_rate if other_rate else np.nan, "p": p}
 
 
-def swapped_sisters(tree: pd.Index, rounds: int, rng: np.random.Generator) -> np.ndarray:
-    """Rounds by cells: where each lands. `tree` is in lineage order, and one that lands below it stays at its end."""
-    daughters = np.array([tree.get_indexer(tree + digit) for digit in "01"])
-    daughters = np.where(daughters >= 0, daughters, np.arange(len(tree)))
-    swaps = rng.integers(2, size=(len(tree), rounds), dtype=np.int8)
-    places = np.zeros((len(tree), rounds), dtype=np.intp)
-    beyond = np.zeros((len(tree), rounds), dtype=bool)
-    for cell, (path, mother) in enumerate(zip(tree[1:], tree.get_indexer(tree.str[:-1])[1:], strict=True), 1):
-        below = daughters[swaps[mother] ^ int(path[-1]), places[mother]]
-        beyond[cell] = beyond[mother] | (below == places[mother])
-        places[cell] = np.where(beyond[cell], places[mother], below)
-    return places.T
+def swapped_sisters(tree: pd.Index, cells: Indices, rounds: int, rng: np.random.Generator) -> Iterator[Indices]:
+    """These cells by some rounds at a time: where each lands.
+
+    `tree` is in lineage order, and one that lands below it stays at its end.
+    """
+    size, lines = len(tree), {path[:end] for path in tree[cells] for end in range(len(path) + 1)}
+    followed = np.flatnonzero(tree.isin(lines))
+    paths = tree[followed]
+    mothers, turns = paths.get_indexer(paths.str[:-1]), paths.str.endswith("1")
+    generations = np.split(np.arange(len(paths)), np.flatnonzero(np.diff(paths.str.len())) + 1)
+    # A place from `size` on is that of a cell below the tree. Each place has the next for either turn.
+    daughters = np.array([tree.get_indexer(tree + digit) for digit in "01"]).T
+    ends = np.arange(size, 2 * size).repeat(2).reshape(size, 2)
+    following = np.concatenate([np.where(daughters >= 0, daughters, ends), ends]).ravel()
+    wanted, landing = np.searchsorted(followed, cells), np.tile(np.arange(size), 2)
+    for first in range(0, rounds, _ROUNDS_A_CHUNK):
+        count = min(_ROUNDS_A_CHUNK, rounds - first)
+        swaps = np.frombuffer(rng.bytes(size * count), np.uint8).reshape(size, count)[followed] >= 128
+        places = np.zeros((len(paths), count), dtype=np.intp)
+        for own in generations[1:]:
+            places[own] = following.take(2 * places[mothers[own]] + (swaps[mothers[own]] ^ turns[own, None]))
+        yield landing.take(places[wanted])

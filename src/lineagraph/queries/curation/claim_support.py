@@ -4,13 +4,15 @@ from collections import defaultdict
 
 import pandas as pd
 
+from lineagraph.graphdb.claims import read_claims
 from lineagraph.graphdb.store import Store
 from lineagraph.model import claims as relations
-from lineagraph.model.claims import About, ByAuthor, Claim, OfRelation
+from lineagraph.model.claims import About, ByAuthor, Claim, OfRelation, relation_named
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.curation import claim_tests
 from lineagraph.queries.curation.claims import select_claims
 from lineagraph.queries.curation.measured import Measured
+from lineagraph.queries.kept import kept_until_a_write
 
 _COLUMNS = "id claim verdict dataset reason evidence"
 _TESTS = {
@@ -21,6 +23,7 @@ _TESTS = {
     relations.IN_PATHWAY: claim_tests.of_memberships,
     relations.TRANSFORMS: claim_tests.of_transformations,
 }
+_kept_claims = kept_until_a_write(read_claims)
 
 
 @named_query(returns=_COLUMNS)
@@ -32,7 +35,8 @@ def claim_support(
     What negative claims withdraw counts here as it was measured. What was not measured contradicts nothing.
     """
     by_relation = defaultdict[str, list[Claim]](list)
-    _, wanted = select_claims(store, subject, relation, author)
+    every = _kept_claims(store, None if relation is None else relation_named(relation).name)
+    wanted = select_claims(store, every, subject, author)
     for claim in wanted:
         by_relation[claim.relation].append(claim)
     data, rows = Measured(store, wanted), []

@@ -26,21 +26,17 @@ def claims(store: Store, subject: About = None, relation: OfRelation = None, aut
 
     `tables` are the loaded ones that state a claim, and `opposed_by` has the numbers of those that say the opposite.
     """
-    every, wanted = select_claims(store, subject, relation, author)
-    return claim_table(wanted, opponents(every))
+    every = read_claims(store, None if relation is None else relation_named(relation).name)
+    return claim_table(select_claims(store, every, subject, author), opponents(every))
 
 
-def select_claims(
-    store: Store, subject: str | None, relation: str | None, author: str | None
-) -> tuple[list[Claim], list[Claim]]:
-    """All claims of the relation, and those of them that pass the other filters."""
-    every = wanted = read_claims(store, None if relation is None else relation_named(relation).name)
+def select_claims(store: Store, wanted: Sequence[Claim], subject: str | None, author: str | None) -> Sequence[Claim]:
     if subject is not None:
         key = ClaimNames(store).subject(subject).key
         wanted = [claim for claim in wanted if any(term.key == key for term in claim.terms.values())]
     if author is not None:
         wanted = [claim for claim in wanted if (claim.author or "").casefold() == author.strip().casefold()]
-    return every, wanted
+    return wanted
 
 
 def claim_table(claims: Sequence[Claim], opposed: Mapping[int, list[int]]) -> pd.DataFrame:

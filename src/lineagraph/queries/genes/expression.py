@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,13 @@ from lineagraph.model.annotation import EXPRESSED_FROM
 from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.names import name_of, path_of
+from lineagraph.model.tracks import Reference
 from lineagraph.model.wording import log
+from lineagraph.queries.genes.levels import pull_table
+from lineagraph.queries.kept import kept_until_a_write
 from lineagraph.queries.results import find_result
-from lineagraph.queries.space.profiles import pull_atlas
+from lineagraph.queries.space.profiles import Atlas, pull_atlas
 
-_CELLS_A_STATEMENT = 20
 _FAINTEST_CALL = 1e-3
 
 
@@ -76,7 +78,12 @@ class Expression:
 
 def require_dataset(store: Store, dataset: str | None, reporters: str | None) -> None:
     """Raise a UsageError unless there are EXPRESSES edges of this data set, or of any."""
-    _check_dataset(store, dataset, store.ask("reporter_datasets", result=reporters)["dataset"])
+    _check_dataset(store, dataset, _reporter_datasets(store, reporters))
+
+
+@kept_until_a_write
+def _reporter_datasets(store: Store, result: str | None) -> tuple[str, ...]:
+    return tuple(store.ask("reporter_datasets", result=result)["dataset"])
 
 
 def _check_dataset(store: Store, dataset: str | None, pooled: Iterable[str]) -> None:
@@ -104,12 +111,13 @@ def pull_expression(
     tables, ids = store.ask("expression_sets", dataset=dataset), None if genes is None else list(genes)
     pooled = {}
     if (dataset is None or tables.empty) and (reporters := reporters or find_result(store, "expression")):
-        name = "+".join(store.ask("reporter_datasets", result=reporters)["dataset"]) or "reporters"
+        name = "+".join(_reporter_datasets(store, reporters)) or "reporters"
         pooled[name if store.ask("expression_sets", dataset=name).empty else f"{name} reporters"] = reporters
     _check_dataset(store, dataset, pooled)
     for name, unit, cells, least_stored in tables.to_numpy():
         threshold = max(min_level or EXPRESSED_FROM, least_stored)
-        table = _loaded_table(store, name, str(unit), list(filter(only, cells)), threshold, ids)
+        found = pull_table(store, name, cells := list(filter(only, cells)), threshold, ids)
+        table = Expression(name, str(unit), threshold, cells, *found, np.broadcast_to(0.0, found.levels.shape))
         denied = store.ask("denied_levels", dataset=name, min_level=threshold, result=None, genes=ids)
         if ids is None and table.cells and denied.empty and not (table.levels > 0).any():
             log.warning(
@@ -119,7 +127,9 @@ def pull_expression(
         yield _with_denied(table, denied, as_measured)
     for name, result in pooled.items():
         denied = store.ask("denied_levels", dataset=None, min_level=0, result=result, genes=ids)
-        yield _with_denied(_pooled_reporters(store, name, result, ids), denied, as_measured)
+        data = _all_reporters(store, name, result) if ids is None else _pooled_reporters(store, name, result, ids)
+        own = replace(data, genes=data.genes.copy(), levels=data.levels.copy(), pooled=data.pooled.copy())
+        yield _with_denied(own, denied, as_measured)
 
 
 def _with_denied(data: Expression, levels: pd.DataFrame, as_measured: bool) -> Expression:
@@ -137,37 +147,23 @@ def _with_denied(data: Expression, levels: pd.DataFrame, as_measured: bool) -> E
     return data if as_measured else replace(data, denied=denied)
 
 
-def _loaded_table(
-    store: Store, dataset: str, unit: str, cells: list[str], threshold: float, ids: list[str] | None
-) -> Expression:
-    if ids is None:
-        assayed, ask = store.ask("assayed_genes", dataset=dataset), partial(store.ask, "table_levels")
-    else:  # a few genes are found sooner from their own end
-        assayed = store.ask("assayed_among", dataset=dataset, genes=ids)
-        ask = partial(store.ask, "gene_levels", genes=ids)
-    row_of, genes = pd.Index(cells), pd.Index(assayed["gene"])
-    levels, pooled = np.zeros((len(cells), len(genes))), np.zeros(len(cells), dtype=bool)
-    for column, missing in enumerate(assayed.pop("missing")):
-        if isinstance(missing, list):
-            levels[row_of.isin(missing), column] = np.nan
-    step = _CELLS_A_STATEMENT if ids is None else max(len(cells), 1)
-    for some in (cells[first : first + step] for first in range(0, len(cells), step)):
-        found = ask(dataset=dataset, cells=some, min_level=threshold)
-        for cell, expressed, values, is_pooled in found.to_numpy():
-            row, columns = row_of.get_loc(cell), genes.get_indexer(expressed)
-            # Where a curator drew an edge beside the loaded one, the higher level counts.
-            np.fmax.at(levels[row], columns[columns >= 0], np.asarray(values, dtype=float)[columns >= 0])
-            pooled[row] = is_pooled
-    return Expression(dataset, unit, threshold, cells, assayed, levels, pooled, np.broadcast_to(0.0, levels.shape))
+@kept_until_a_write
+def _all_reporters(store: Store, dataset: str, result: str) -> Expression:
+    return _pooled_reporters(store, dataset, result, None)
+
+
+@kept_until_a_write
+def _mid_lives(store: Store, result: str) -> tuple[Reference, dict[str, int]]:
+    """The virtual embryo that reporters were pooled on, and its row at the middle of each cell's life."""
+    reference = pull_atlas(store, result).reference
+    lives = zip(reference.paths, reference.rows_by_cell(), strict=True)
+    return reference, {name_of(path): int(rows[len(rows) // 2]) for path, rows in lives if len(rows)}
 
 
 def _pooled_reporters(store: Store, dataset: str, result: str, ids: list[str] | None) -> Expression:
     """The cells are those of the virtual embryo. One was assayed if it has a call, or a reading at mid-life."""
-    atlas = pull_atlas(store, result)
-    reference = atlas.reference
-    lives = {path: rows for path, rows in zip(reference.paths, reference.rows_by_cell(), strict=True) if len(rows)}
-    cells, middles = list(map(name_of, lives)), [int(rows[len(rows) // 2]) for rows in lives.values()]
-    found = atlas.samples(middles, ids)
+    reference, middles = _mid_lives(store, result)
+    cells, found = list(middles), Atlas(store, result, reference).samples(list(middles.values()), ids)
     genes = found.genes[["gene", "name"]].sort_values("gene")
     levels, onset = np.where(np.isnan(found.z[genes.index].T), np.nan, 0), np.zeros((len(cells), len(genes)))
 

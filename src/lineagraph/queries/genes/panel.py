@@ -17,6 +17,7 @@ from lineagraph.model.annotation import LIGAND, RECEPTOR, ROLES, Panel, Position
 from lineagraph.model.arrays import Indices
 from lineagraph.model.claims import IN_PATHWAY, Claim
 from lineagraph.model.wording import listed, log
+from lineagraph.queries.kept import kept_until_a_write
 
 _MANY_PATHWAYS = 3
 
@@ -69,7 +70,14 @@ def claimed_positions(store: Store, claims: Collection[Claim]) -> Callable[[Clai
 def listed_core(store: Store, positions: Mapping[str, Position]) -> pd.DataFrame:
     """The columns pathway, role, given, gene (its id) and name, for the listed genes that the graph has."""
     core = _listed_genes(positions)
-    others, found = sorted(set(core["given"])), list[list[str]]()
+    genes = _genes_named(store, sorted(set(core["given"])))
+    core = core.assign(key=[name.lower() for name in core["given"]]).astype(object).merge(genes)
+    return core.drop(columns="key").drop_duplicates(["pathway", "role", "gene"])
+
+
+@kept_until_a_write
+def _genes_named(store: Store, names: list[str]) -> pd.DataFrame:
+    others, found = names, list[list[str]]()
     for search in ("panel", "panel_placeholders"):  # the second has to read every gene
         found += store.ask(search, names=others).to_numpy().tolist() if others else []
         keys = {given for given, *_ in found}
@@ -78,9 +86,7 @@ def listed_core(store: Store, positions: Mapping[str, Position]) -> pd.DataFrame
         for given, resolution in resolve_names(store, others).items():
             if resolution.id and not resolution.problem:
                 found.append([given.lower(), resolution.id, store.ask("gene", gene=resolution.id)["name"].item()])
-    genes = pd.DataFrame(sorted(found), columns=["key", "gene", "name"], dtype=object)
-    core = core.assign(key=[name.lower() for name in core["given"]]).astype(object).merge(genes)
-    return core.drop(columns="key").drop_duplicates(["pathway", "role", "gene"])
+    return pd.DataFrame(sorted(found), columns=["key", "gene", "name"], dtype=object)
 
 
 def wider_genes(store: Store, positions: Mapping[str, Position]) -> dict[str, set[str]]:

@@ -1,4 +1,4 @@
-// A species' loaded pathways whose id or name holds a text, the largest first.
+// A species' loaded pathways whose id or name holds a text.
 // :param {text: 'wnt', species: 'Caenorhabditis elegans'}
 MATCH (p:Pathway)
 WHERE p.run IS NULL AND coalesce(p.species, 'Caenorhabditis elegans') = $species
@@ -8,4 +8,3 @@ OPTIONAL MATCH (p)<-[:IN_PATHWAY]-(g)
 WITH p, count(DISTINCT g) AS genes
 WHERE genes > 0 OR NOT coalesce(p.obsolete, false)
 RETURN p.id AS id, p.name AS name, genes
-ORDER BY genes DESC, id

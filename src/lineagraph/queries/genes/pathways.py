@@ -101,7 +101,8 @@ def pathways(
     store: Store, text: Annotated[str, Option("A part of the id or name.")] = "", species: OfSpecies = None
 ) -> pd.DataFrame:
     """A species' loaded pathways whose id or name holds a text, with their numbers of genes."""
-    return store.ask("pathways", text=text, species=choose_species(store, species, ["pathways"]).name)
+    found = store.ask("pathways", text=text, species=choose_species(store, species, ["pathways"]).name)
+    return found.sort_values(["genes", "id"], ascending=[False, True], ignore_index=True)  # the engine is far slower
 
 
 @named_query(example='"Wnt"', returns="pathway gene name role curated")
