@@ -62,12 +62,12 @@ def test_each_block_runs_in_the_query_command_and_gives_its_panels_rows(request,
 def test_the_blocks_of_the_lineage_tree_give_every_embryos_cells_in_the_shell_too(lab):
     section = sections(lab / "report.html")["lineage"]
     (data,) = panel_data(section)
-    script = [block for block in blocks(section) if "AS states" in block]
+    script = [block for block in blocks(section) if "END) AS cells" in block]
     assert len(script) == 2
     printed = Cli(lab / "graph")("query", "--format", "json", input="\n".join(script)).stdout
     first, end = json.JSONDecoder().raw_decode(printed)
     given = {
-        row["embryo"]: {path for path, state in zip(row["paths"], row["states"], strict=True) if state}
+        row["embryo"]: {path for path, *known in row["cells"] if known}
         for row in [*first, *json.loads(printed[end:])]
     }
     assert given == {embryo: {data["paths"][cell] for cell in unpack(tree)["cell"]} for embryo, tree in data["trees"]}
