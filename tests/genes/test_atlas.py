@@ -138,6 +138,7 @@ def test_a_run_that_is_stopped_at_every_write_still_gets_there(new_folder, undis
         return write(store, stopped)
 
     monkeypatch.setattr(Store, "write", one_at_a_time)
+    monkeypatch.setattr("lineagraph.workflows.load.embryos.GROUP_BYTES", 0)  # so that it stops between embryos too
     with lineagraph.open(new_folder()) as graph:
         for stops in range(30):  # noqa: B007
             commits = store_of(graph).commits
