@@ -67,8 +67,7 @@ def test_the_blocks_of_the_lineage_tree_give_every_embryos_cells_in_the_shell_to
     printed = Cli(lab / "graph")("query", "--format", "json", input="\n".join(script)).stdout
     first, end = json.JSONDecoder().raw_decode(printed)
     given = {
-        row["embryo"]: {path for path, *known in row["cells"] if known}
-        for row in [*first, *json.loads(printed[end:])]
+        row["embryo"]: {path for path, *known in row["cells"] if known} for row in [*first, *json.loads(printed[end:])]
     }
     assert given == {embryo: {data["paths"][cell] for cell in unpack(tree)["cell"]} for embryo, tree in data["trees"]}
 
