@@ -72,7 +72,7 @@ class JavaBulk:
     def create_edges(self, kind: str, starts: Ids, ends: Ids, rows: Records | None = None) -> None:
         self._call(lambda: self._database.getSchema().getOrCreateEdgeType(kind))
         batcher = java_class("com.arcadedb.python.EdgeBatcher")
-        if rows is None or (isinstance(rows, pd.DataFrame) and rows.columns.empty):
+        if rows is None:
             joined = ((";".join(_rids(starts[part])), ";".join(_rids(ends[part]))) for part in slices(starts))
             for first, second in one_ahead(joined):
                 self._load(batcher.newEdgesJoined, first, kind, second)

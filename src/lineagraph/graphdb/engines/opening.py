@@ -27,7 +27,7 @@ class Opening:
     ) -> None:
         require_own_runtime()
         start()
-        self.folder, self.lock = folder, ExitStack()
+        self.lock = ExitStack()
         if not held:
             self.lock.enter_context(reading(folder) if read_only else writing(folder))
         self.thread = DaemonThread()

@@ -1,5 +1,6 @@
 """Tables as the plain rows that an engine takes, a part at a time."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from typing import Any
 
@@ -49,4 +50,4 @@ def _are_known(column: "pd.Series[Any]") -> Mask:
 
 
 def _is_known(value: Any) -> bool:
-    return value is not None and (not isinstance(value, float) or value - value == 0)
+    return value is not None and (not isinstance(value, float) or math.isfinite(value))

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lineagraph.loaders.tables import files, numbers
-from lineagraph.loaders.tables.reader import Column, Table, read_table, require_rows
+from lineagraph.loaders.tables.reader import Column, Table, as_coded, read_table, require_rows
 from lineagraph.loaders.tables.rows import CODE_FENCE, Recognizer, Rows, line_too_long, rows_below, split_rows
 from lineagraph.model import limits
 from lineagraph.model.arrays import Floats, Indices, Mask
@@ -51,10 +51,7 @@ class _Block:
 
     @classmethod
     def of(cls, table: Table) -> "_Block":
-        parts = []
-        for column in zip_longest(*table.rows, fillvalue=""):
-            codes, texts = pd.factorize(np.array(column, dtype=object))
-            parts.append(_Part.of(pd.Categorical.from_codes(codes, pd.Index(texts))))
+        parts = [_Part.of(as_coded(column)) for column in zip_longest(*table.rows, fillvalue="")]
         return cls(np.array(table.lines, np.int32), np.array(list(map(len, table.rows)), np.int32), parts)
 
     def part(self, position: int) -> _Part:

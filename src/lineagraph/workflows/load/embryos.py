@@ -80,7 +80,7 @@ def load_embryos(
             log.info("%s: %d companion or other files are not embryos: %s", path, len(passed_over), names)
 
     batch = _Batch(store, replace, errors)
-    most = GROUP_BYTES if store.engine.largest_write is None else min(GROUP_BYTES, _GROUP_BYTES_ON_A_SERVER)
+    most = min(GROUP_BYTES, _GROUP_BYTES_ON_A_SERVER) if store.is_on_server else GROUP_BYTES
     given_up = Event()
     with closing(one_ahead(_read_in_groups(jobs, most, given_up), given_up.set)) as groups:
         for _ in track((done for group in groups for done in batch.load(group)), "Loading embryos", len(jobs)):
