@@ -16,7 +16,10 @@ UNKNOWN_CONDITION = "unknown"
 
 @dataclass(slots=True)
 class CellRecord:
-    """`path` is None for a nucleus without a lineage name. The lists hold one value a frame."""
+    """`path` is None for a nucleus without a lineage name. The lists hold one value a frame.
+
+    `mother` is a position among the embryo's cells, where a file links them. Without it, the paths give the links.
+    """
 
     name: str
     path: str | None
@@ -34,6 +37,7 @@ class CellRecord:
     z: list[float] | None = None
     diameter: list[float] | None = None
     signal: list[float] | None = None
+    mother: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

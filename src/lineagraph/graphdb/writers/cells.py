@@ -1,5 +1,6 @@
 """The cells and divisions of embryos, created or updated by key."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
@@ -18,7 +19,7 @@ from lineagraph.model.ahead import one_ahead
 from lineagraph.model.embryos import CellRecord
 from lineagraph.model.names import name_of
 
-_RECORDED = [field.name for field in fields(CellRecord) if field.name != "division_time"]
+_RECORDED = [field.name for field in fields(CellRecord) if field.name not in ("division_time", "mother")]
 _PROPERTIES = ["id", "embryo", "generation", "name_in_file", *_RECORDED]
 _values = attrgetter(*_RECORDED)
 _BYTES_AT_ONCE = 2**20
@@ -36,7 +37,8 @@ class CellRows:
         self.cells: list[Row] = []
         self.divisions: list[Row] = []
         self.paths = {cell.path: f"{embryo}/{cell.name}" for cell in cells if cell.path is not None}
-        for cell in cells:
+        daughters = _daughters(cells)
+        for position, cell in enumerate(cells):
             id, path = f"{embryo}/{cell.name}", cell.path
             row = {name: value for name, value in zip(_RECORDED, _values(cell), strict=True) if value is not None}
             self.cells.append(row | {"id": id, "embryo": embryo})
@@ -44,9 +46,18 @@ class CellRows:
                 self.cells[-1]["name_in_file"] = names_in_file[cell.name]
             if path is not None:
                 self.cells[-1] |= {"generation": len(path), "canonical": name_of(path)}
-                if cell.outcome == "divided":
-                    daughters = [self.paths[path + digit] for digit in "01" if path + digit in self.paths]
-                    self.divisions.append({"id": id, "time": cell.division_time, "daughters": daughters})
+            if cell.outcome == "divided":
+                ids = [f"{embryo}/{daughter.name}" for daughter in daughters[position]]
+                self.divisions.append({"id": id, "time": cell.division_time, "daughters": ids})
+
+
+def _daughters(cells: Sequence[CellRecord]) -> dict[int | None, list[CellRecord]]:
+    """By the position of their mother."""
+    at_path = {cell.path: position for position, cell in enumerate(cells) if cell.path is not None}
+    daughters = defaultdict[int | None, list[CellRecord]](list)
+    for cell in sorted(cells, key=lambda cell: cell.path or ""):
+        daughters[at_path.get(cell.path[:-1]) if cell.mother is None and cell.path else cell.mother].append(cell)
+    return daughters
 
 
 class PackedCells:
@@ -60,11 +71,15 @@ class PackedCells:
         )
 
     def records(self) -> list[CellRecord]:
-        times = {row["id"]: row["time"] for row in orjson.loads(self.divisions)}
-        return [
-            CellRecord(**{name: row.get(name) for name in _RECORDED}, division_time=times.get(row["id"]))
-            for row in orjson.loads(self.cells)
-        ]
+        cells = {
+            row["id"]: CellRecord(**{name: row.get(name) for name in _RECORDED}) for row in orjson.loads(self.cells)
+        }
+        position = {id: at for at, id in enumerate(cells)}
+        for division in orjson.loads(self.divisions):
+            cells[division["id"]].division_time = division["time"]
+            for daughter in division["daughters"]:
+                cells[daughter].mother = position[division["id"]]
+        return list(cells.values())
 
 
 class _NewCells:

@@ -31,6 +31,14 @@ def set_exclusions(tx: Transaction, embryo: str, excluded: bool) -> None:
             )
 
 
+def mark_if_unnamed(tx: Transaction, embryo: str) -> None:
+    """Keep an embryo's `unnamed` true to its cells."""
+    parameters = {"embryo": embryo}
+    named = tx.read("MATCH (c:Cell {embryo: $embryo}) WHERE c.path IS NOT NULL RETURN c.id LIMIT 1", parameters)
+    cypher = "MATCH (e:Embryo {id: $embryo}) SET e.unnamed = $unnamed"
+    tx.write("Embryo", cypher, parameters | {"unnamed": named.empty or None})
+
+
 def exclude_sample(tx: Transaction, note: Mapping[str, Any], excluded: bool) -> None:
     """Set, or take away, `excluded` on a note's cell type or peak set. A reload keeps the node, and so this mark."""
     cypher = "MATCH (:Note {id: $id})-[:ABOUT]->(n) SET n.excluded = $excluded"

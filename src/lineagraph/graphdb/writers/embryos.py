@@ -95,6 +95,7 @@ class EmbryoWriter:
             # Where only the sheet has changed, the cells stay as curators left them.
             if stored["fingerprint"].item() != self._fingerprint_with(self.earlier_properties(stored)):
                 self._update_cells(tx)
+            corrections.mark_if_unnamed(tx, id)
         return status
 
     def _turn_to(self, tx: Transaction) -> str:
@@ -105,7 +106,7 @@ class EmbryoWriter:
     def _node(self, fingerprint: str) -> dict[str, Any]:
         record = self.record
         node = {"id": record.id, "dataset": record.dataset, "fingerprint": fingerprint, **record.properties}
-        return node | {"findings": list(map(str, record.findings))}
+        return node | {"findings": list(map(str, record.findings))} | ({} if self.cells.paths else {"unnamed": True})
 
     def _gene_names(self, kind: str) -> tuple[str, ...]:
         return tuple(genes_in(self.record.properties.get(_GENE_EDGES[kind])))
