@@ -44,7 +44,7 @@ class Graph:
     def analyze_transformations(self, *, dataset: str | None = None, condition: str | None = None, controls: Sequence[str] = (), roots: Sequence[str] = (), rule: Literal['calibrated', 'diameter'] = 'calibrated', bootstrap: int = 0, seed: int = 0) -> pd.DataFrame: 'Find sublineages that have taken the timing of another fate.'
     def analyze_tree(self, *marks: str, method: Literal['mlqa', 'iqa', 'ml', 'nj'] = 'mlqa', collection: str | None = None, dataset: str | None = None, threshold: float | None = None, window: int | None = None, replicate: str | int | None = None, only: Sequence[str] = (), exclude: Sequence[str] = (), outgroup: Sequence[str] = (), as_published: bool = False, all_quartets: bool = False, newick: Path | str | None = None, force: bool = False, scheduler: str | None = None) -> pd.DataFrame: 'A tree of cell types, from their peaks, a loaded matrix or a data set of expression.'
     def anatomy_enrichment(self, genes: Sequence[str], background: Sequence[str] = (), fdr: float = 0.05) -> pd.DataFrame: "The anatomy terms that hold more of a list's genes than chance gives."
-    def ancestors(self, cell: str, embryo: str | None = None) -> pd.DataFrame: "A cell's ancestors from P0 down, with their times in an embryo if one is named."
+    def ancestors(self, cell: str, embryo: str | None = None) -> pd.DataFrame: "A cell's ancestors from the first down, with their times in an embryo if one is named."
     def annotated_genes(self, term: str, species: str | int | None = None) -> pd.DataFrame: 'The genes of a term of the Gene Ontology, or of any loaded pathway, with their evidence.'
     def annotation_findings(self, name: str | None = None) -> pd.DataFrame: 'What was odd in the annotation files when they were loaded.'
     def annotations(self) -> pd.DataFrame: 'The loaded files that `remove --annotation` takes: all but those of embryos and peaks.'
@@ -83,10 +83,11 @@ class Graph:
     def domains(self, result: str | None = None) -> pd.DataFrame: 'The morphogenetic domains, with their tissue, their stability beside chance, their barcode and genes.'
     def embryo_defects(self, condition: str | None = None, result: str | None = None) -> pd.DataFrame: "Each embryo's distance from its controls, in timing and topology, and where its defect lies."
     def embryo_neighbors(self, embryo: str, cell: str, stage: int | None = None) -> pd.DataFrame: 'The cells that a cell touches in one embryo, inferred or measured.'
-    def embryos(self, dataset: str | None = None) -> pd.DataFrame: 'The embryos in the graph.'
+    def embryos(self, dataset: str | None = None) -> pd.DataFrame: 'The embryos in the graph. One is `named` if any of its cells has a Sulston name.'
     def exclude(self, embryo: str | None = None, cell: str | None = None, *, sample: str | None = None, reason: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Leave an embryo, the sublineage of one of its cells, or a sample out of analyses.'
     def explain_distance(self, embryo: str, other_embryo: str | None = None, root: str = 'P0', other_root: str | None = None, by: Literal['cell', 'sublineage'] = 'cell', controls: Sequence[str] = ()) -> pd.DataFrame: 'The cells or sublineages behind a distance, largest share first, with z-scores against the controls.'
     def export_anndata(self, file: Path | str | None = None, *, table: Literal['lineages', 'expression'] = 'lineages', dataset: str | None = None, force: bool = False) -> anndata.AnnData: 'Cell cycles or expression levels as AnnData. Needs the anndata package.'
+    def export_cd(self, file: Path | str | None = None, *, embryo: str | None = None, force: bool = False) -> pd.DataFrame: "A named embryo's tracks as AceTree's CD table. It says which calibration to load the file with."
     def export_geff(self, folder: Path | str, *, embryo: str | None = None) -> nx.DiGraph[int]: "An embryo's tracks as GEFF, with a node for each nucleus in each frame. Needs the geff package."
     def export_graphml(self, file: Path | str, *, embryo: str | None = None, labels: Sequence[str] = (), force: bool = False) -> nx.MultiDiGraph[str]: 'Nodes and edges with all their properties, for Cytoscape, Gephi, igraph or networkx.'
     def export_markers(self, *samples: str, file: Path | str | None = None, limit: int = 1000, result: str | None = None, force: bool = False) -> str: 'The regions that mark the smallest clade with some samples or groups, as BED, the best first.'
@@ -186,7 +187,7 @@ class Graph:
     def sublineage_contacts(self, root: str, other_root: str, min_support: float = 0.5, result: str | None = None) -> pd.DataFrame: 'The contacts between the descendants of two cells in the controls, and the claimed ones.'
     def sublineage_distances(self, dataset: str | None = None, condition: str | None = None, result: str | None = None) -> pd.DataFrame: 'Mean distances and relative clocks between sublineages, for each condition.'
     def sublineage_tests(self, result: str | None = None) -> pd.DataFrame: 'The permutation tests on distances between sublineages.'
-    def subtree(self, embryo: str, root: str = 'P0') -> pd.DataFrame: 'A cell and its descendants in one embryo.'
+    def subtree(self, embryo: str, root: str | None = None) -> pd.DataFrame: 'A cell and its descendants in one embryo.'
     def swap(self, embryo: str, cell: str, sister: str | None = None, *, reason: str | None = None, evidence: str | None = None, author: str | None = None) -> pd.DataFrame: 'Exchange the names of a cell and its sister, and of all their descendants, in one embryo.'
     def terminal_cells(self, root: str = 'P0') -> pd.DataFrame: 'The cells that a sublineage ends in at hatching, with their names, tissues and deaths.'
     def transformations(self, result: str | None = None) -> pd.DataFrame: 'The transformations that each condition shows, with their penetrance, the established first.'

@@ -18,6 +18,11 @@ class _Log(logging.LoggerAdapter[logging.Logger]):
         _heard.get([]).append(logging.LogRecord(self.name, logging.WARNING, "", 0, msg, args, None).getMessage())
         super().warning(msg, *args, **kwargs)
 
+    def warn_once(self, message: str) -> None:
+        """Once within a block of `warnings_apart`, such as an analysis or a plot."""
+        if message not in _heard.get([]):
+            self.warning("%s", message)
+
 
 @contextmanager
 def warnings_apart() -> Iterator[list[str]]:

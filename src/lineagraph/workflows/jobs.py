@@ -12,7 +12,7 @@ from lineagraph.graphdb.results.freshness import newly_stale
 from lineagraph.graphdb.store import Store
 from lineagraph.model.jobs.catalog import declare
 from lineagraph.model.jobs.job import Job
-from lineagraph.model.wording import listed, log
+from lineagraph.model.wording import listed, log, warnings_apart
 
 if TYPE_CHECKING:
     from lineagraph.graphdb.results.runs import Run
@@ -54,6 +54,7 @@ def _checked(declared: Job) -> Callable[..., Any]:
             if declared.kind == "plot":
                 from lineagraph.workflows.figure_files import make_figure
 
+                stack.enter_context(warnings_apart())
                 output, force = named.pop("output"), named.pop("force")
                 return make_figure(output, force, lambda: declared.function(*graph, *given, **named))
             if declared.kind == "analysis":

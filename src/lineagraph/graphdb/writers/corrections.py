@@ -11,6 +11,7 @@ from typing import Any
 from lineagraph.graphdb.transaction import Transaction, keys_of
 from lineagraph.graphdb.writers import bulk
 from lineagraph.graphdb.writers.canonical import ensure_canonical_cells
+from lineagraph.graphdb.writers.linked_exclusions import excluded_by_links
 from lineagraph.model.embryos import CellRecord
 from lineagraph.model.names import name_of
 from lineagraph.model.swaps import are_crossed, name_at, swapped_path
@@ -20,7 +21,8 @@ def set_exclusions(tx: Transaction, embryo: str, excluded: bool) -> None:
     """Set, or take away, the property `excluded` wherever an embryo's exclusion notes ask for it."""
     notes = "MATCH (note:Note {embryo: $embryo}) WHERE note.kind = 'exclusion'"
     parameters = {"embryo": embryo, "excluded": excluded or None}
-    for path in tx.read(f"{notes} RETURN DISTINCT [note.path] AS path", parameters)["path"]:
+    by_path = f"{notes} AND coalesce(note.label, '') <> 'Cell' RETURN DISTINCT [note.path] AS path"
+    for path in tx.read(by_path, parameters)["path"]:
         if path == [None]:
             tx.write("Embryo", "MATCH (e:Embryo {id: $embryo}) SET e.excluded = $excluded", parameters)
         else:
@@ -29,6 +31,10 @@ def set_exclusions(tx: Transaction, embryo: str, excluded: bool) -> None:
                 "MATCH (c:Cell {embryo: $embryo}) WHERE c.path STARTS WITH $path SET c.excluded = $excluded",
                 parameters | {"path": path[0]},
             )
+    if ids := excluded_by_links(tx, embryo):
+        tx.write(
+            "Cell", "UNWIND $ids AS id MATCH (c:Cell {id: id}) SET c.excluded = $excluded", parameters | {"ids": ids}
+        )
 
 
 def mark_if_unnamed(tx: Transaction, embryo: str) -> None:

@@ -70,8 +70,11 @@ def _earlier(tx: Transaction, note: Mapping[str, Any]) -> int | None:
         return None
     if "sample" in note:
         same = "(n:Note {sample: $sample})-[:ABOUT]->() WHERE n.label = $label AND n.subject = $subject"
+    elif note["label"] == "Cell":
+        same = "(:Cell {id: $subject})<-[:ABOUT]-(n:Note) WHERE n.embryo = $embryo"
     else:
         same = "(n:Note {embryo: $embryo}) WHERE coalesce(n.path, 'all') = coalesce($path, 'all') AND n.in_file IS NULL"
+        same += " AND coalesce(n.label, '') <> 'Cell'"
     return next(iter(tx.read(f"MATCH {same} AND n.kind = $kind RETURN n.id AS id", note)["id"]), None)
 
 

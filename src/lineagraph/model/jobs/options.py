@@ -34,7 +34,7 @@ class Option:
     names: bool | str = False
     stored: bool = True
     needed: bool = False  # of one that takes any number of values, at least one
-    looks_up: str = ""  # what it names in the graph: an embryo, a dataset or a cell
+    looks_up: str = ""  # what it names in the graph: an embryo, a named embryo, a dataset or a cell
 
 
 DEFAULT_GRAPH = "lineagraph.db"
@@ -53,6 +53,12 @@ Author = Annotated[str | None, Option("Default: LINEAGRAPH_AUTHOR, or your login
 
 EmbryoId = Annotated[str, Option("An embryo's id.", "EMBRYO", looks_up="embryo")]
 OneEmbryo = Annotated[str | None, Option("Only this embryo.", "ID", looks_up="embryo")]
+NamedEmbryo = Annotated[str, Option("An embryo's id.", "EMBRYO", looks_up="named embryo")]
+OneNamedEmbryo = Annotated[str | None, Option("Only this embryo.", "ID", looks_up="named embryo")]
+CellOrLabel = Annotated[
+    str, Option("A cell, by its lineage name, its terminal name or its label in the embryo.", "CELL")
+]
+OwnRoot = Annotated[str | None, Option("The cell at the top, by its name or label. Default: all cells.", "CELL")]
 CellName = Annotated[str, Option("A cell, by its lineage name or its terminal name.", "CELL", looks_up="cell")]
 Root = Annotated[str, Option("The cell at the top of the sublineage.", "CELL", looks_up="cell")]
 OtherEmbryo = Annotated[str | None, Option("The embryo on the other side. Default: the same one.")]

@@ -8,7 +8,8 @@ RETURN n.id AS id, n.kind AS kind,
        CASE WHEN subject:Gene OR subject:Pathway OR subject:RetiredPathway OR subject:CanonicalCell
             THEN coalesce(subject.name, subject.id)
             ELSE coalesce(subject.key, subject.id, n.subject) END AS about,
-       n.path AS path, n.text AS text, n.evidence AS evidence, n.author AS author, n.time AS time,
+       n.path AS path, CASE WHEN n.label = 'Cell' AND n.kind = 'exclusion' THEN coalesce(subject.name, n.subject) END AS root,
+       n.text AS text, n.evidence AS evidence, n.author AS author, n.time AS time,
        CASE WHEN subject IS NULL OR any(label IN labels(subject) WHERE label STARTS WITH 'Retired') THEN 'subject gone'
             WHEN n.label = 'CellType' AND subject._stated = '{}' THEN 'subject gone'
             WHEN n.in_file THEN 'now in the file'

@@ -31,13 +31,13 @@ def notes(
     found = store.ask("notes", embryo=embryo and require_embryo(store, embryo), sample=key)
     if peak_sets:
         found = found[found["about"].isin([key, *peak_sets])].reset_index(drop=True)
-    cells = [_cells(kind, path) for kind, path in zip(found["kind"], found["path"], strict=True)]
+    cells = list(map(_cells, found["kind"], found["path"], found.pop("root")))
     return found.assign(path=pd.Series(cells, dtype=object)).rename(columns={"path": "cells"})
 
 
-def _cells(kind: str, path: object) -> str | None:
+def _cells(kind: str, path: object, root: object) -> str | None:
     if not isinstance(path, str):
-        return None
+        return root if isinstance(root, str) else None
     return f"{name_of(path + '0')} and {name_of(path + '1')}" if kind == "swap" else name_of(path)
 
 

@@ -12,7 +12,7 @@ from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.timing import LEAST_CONTROLS
 from lineagraph.model.wording import log
-from lineagraph.queries.lineage.lookup import matching_embryos
+from lineagraph.queries.lineage.lookup import NAMING, matching_embryos
 from lineagraph.queries.lineage.table import known_deaths, pull_lineages
 
 _FEW_CONTROLS = 10
@@ -63,6 +63,8 @@ def _named(store: Store, name: str, own_datasets: list[str]) -> pd.DataFrame:
     for reading in ({"datasets": own_datasets, "condition": name}, {"condition": name}, {"id": name}):
         if len(found := matching_embryos(store, **reading)):
             return found
+    if name in matching_embryos(store.aside, "condition", atlas_too=True, named=[False]).to_numpy():
+        raise UsageError(f"{name} has no Sulston names, so it gives no controls. {NAMING}")
     raise unknown("data set, condition or embryo", name, matching_embryos(store.aside, "condition").to_numpy().ravel())
 
 

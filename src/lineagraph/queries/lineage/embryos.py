@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.jobs.options import Dataset, EmbryoId, Limit, OneEmbryo, Option, Result
+from lineagraph.model.jobs.options import Dataset, Limit, NamedEmbryo, OneEmbryo, Option, Result
 from lineagraph.queries.catalog import named_query
 
 Metric = Literal[
@@ -15,7 +15,7 @@ Metric = Literal[
 
 @named_query()
 def embryos(store: Store, dataset: Dataset = None) -> pd.DataFrame:
-    """The embryos in the graph."""
+    """The embryos in the graph. One is `named` if any of its cells has a Sulston name."""
 
 
 @named_query()
@@ -26,7 +26,7 @@ def findings(store: Store, embryo: OneEmbryo = None) -> pd.DataFrame:
 @named_query(reads="distances", example='"SIM001", limit=3')
 def nearest_embryos(
     store: Store,
-    embryo: EmbryoId,
+    embryo: NamedEmbryo,
     metric: Annotated[Metric, Option("The distance to sort by.")] = "branch_rms",
     limit: Limit = 10,
     result: Result = None,

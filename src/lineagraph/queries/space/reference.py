@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.jobs.options import OneEmbryo, Option, Result
+from lineagraph.model.jobs.options import OneNamedEmbryo, Option, Result
 from lineagraph.model.space import Stage
 from lineagraph.model.tracks import Reference, step_of
 from lineagraph.queries.catalog import named_query
@@ -59,13 +59,13 @@ def alignments(store: Store, result: Result = None) -> pd.DataFrame:
 
 
 @named_query(reads="reference")
-def position_defects(store: Store, embryo: OneEmbryo = None, result: Result = None) -> pd.DataFrame:
+def position_defects(store: Store, embryo: OneNamedEmbryo = None, result: Result = None) -> pd.DataFrame:
     """The cells of perturbed embryos that lie far from their places in the virtual embryo."""
 
 
 @named_query(reads="reference", example='cell="MS"')
 def division_angles(
-    store: Store, embryo: OneEmbryo = None, cell: OneCell = None, result: Result = None
+    store: Store, embryo: OneNamedEmbryo = None, cell: OneCell = None, result: Result = None
 ) -> pd.DataFrame:
     """Each division's axis, and its angle in degrees to that of the other controls, the largest first.
 

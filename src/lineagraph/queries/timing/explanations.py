@@ -13,7 +13,7 @@ from lineagraph.model.jobs.options import Controls, EmbryoId, Option, OtherEmbry
 from lineagraph.model.names import lineage_order, name_of
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.lineage.controls import pull_baselines
-from lineagraph.queries.lineage.lookup import matching_embryos, require_cell, require_embryo
+from lineagraph.queries.lineage.lookup import matching_embryos, require_cell, require_named_embryo
 from lineagraph.queries.lineage.table import pull_lineages
 
 _LEVELS_OF_SUBLINEAGES = 4
@@ -38,6 +38,8 @@ def explain_distance(
     `share` is the part of the squared intersection distance, and `union_share` that of the squared union distance.
     `z` is in standard deviations of the controls, with the embryo's clock removed; for a sublineage it is the mean.
     """
+    for each in {embryo, other_embryo or embryo}:
+        require_named_embryo(store, each)
     path, other_path = (require_cell(store, name).path for name in (root, other_root or root))
     cells, other = cells_and_controls(store, embryo, path, controls)
     if other_embryo is not None or other_root is not None:
@@ -65,7 +67,7 @@ def cells_and_controls(
     store: Store, embryo: str, root: str, controls: Sequence[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """By position under a root: one embryo's cells with their z-scores, and the cells that most controls show."""
-    cells = store.ask("explain_distance", embryo=require_embryo(store, embryo), root=root).set_index("position")
+    cells = store.ask("explain_distance", embryo=require_named_embryo(store, embryo), root=root).set_index("position")
     embryos = matching_embryos(store, id=embryo)
     if embryos.empty:
         raise UsageError(f"Curators have excluded {embryo}. Undo that with `lineagraph note`.")

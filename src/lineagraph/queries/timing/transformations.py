@@ -8,7 +8,7 @@ import pandas as pd
 from lineagraph.graphdb.store import Store
 from lineagraph.model.claims import TRANSFORMS
 from lineagraph.model.errors import UsageError
-from lineagraph.model.jobs.options import OneEmbryo, Option, Result
+from lineagraph.model.jobs.options import OneNamedEmbryo, Option, Result
 from lineagraph.model.timing import Call
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.curation.claimed import claims_in_force, with_claims
@@ -26,7 +26,7 @@ def transformations(store: Store, result: Result = None) -> pd.DataFrame:
 @named_query(reads="transformations")
 def sublineage_calls(
     store: Store,
-    embryo: OneEmbryo = None,
+    embryo: OneNamedEmbryo = None,
     origin: Annotated[str | None, Option("Only the sublineage of this cell.", looks_up="cell")] = None,
     call: Annotated[str | None, Option("Only this call.", choices=partial(list, Call))] = None,
     result: Result = None,

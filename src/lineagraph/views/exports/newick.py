@@ -1,11 +1,11 @@
 """Trees as Newick text: those of cell types, and an embryo's lineage."""
 
-import os.path
 import re
 from collections.abc import Sequence
 
 import pandas as pd
 
+from lineagraph.model.forest import Forest, is_named
 from lineagraph.model.names import name_of
 from lineagraph.model.trees import rounded_support
 
@@ -15,7 +15,9 @@ _PLAIN_LABEL = re.compile(r"[A-Za-z0-9.-]*")
 _LENGTH = rb":-?(?:(?:0\.0*+|\d++\.)\d{1,8}+(?<!0)|\d++)(?:e-\d++)?"
 _LEAF = rb"\(*+(?:[\w.-]++|(?:'[^']*+')++)" + _LENGTH
 TREE_FORM = rb"\A(?:%b(?:\)[\d.e-]*+%b)*+(?:,|\);\r?\n\Z))++(?<=\n)\Z" % (_LEAF, _LENGTH)
-LINEAGE_FORM = rb"\A(?:[(),]*+(?:AB|E?MS|[CDE]|[PZ]\d)[aplrdv]*+(?::[\d.e-]++)?)++;\r?\n\Z"
+# A lineage has a Sulston name or a quoted label on every node.
+_CELL = rb"(?:(?:AB|E?MS|[CDE]|[PZ]\d)[aplrdv]*+|(?:'[^']*+')++)(?::[\d.e-]++)?"
+LINEAGE_FORM = rb"\A(?:(?:[(),]*+%b)++;\r?\n)++\Z" % _CELL
 
 
 def newick(branches: pd.DataFrame) -> str:
@@ -29,23 +31,35 @@ def newick(branches: pd.DataFrame) -> str:
     return _node(children[branches["parent"].iloc[0]]) + ";\n"
 
 
-def lineage_newick(cells: pd.DataFrame) -> str:
-    """Cells with a `name`, `path` and `lifetime`, under their last common ancestor.
+def lineage_newick(cells: pd.DataFrame, forest: Forest, keys: Sequence[str]) -> str:
+    """The cells with these `keys`, each followed by its descendants, as a line for each tree.
 
-    A branch is as long as its cell was watched, in minutes. Ancestors that were never seen join the rest into
-    one tree, and have no length.
+    `cells` has the `name` and `lifetime` of those that were seen. A branch is as long as its cell was watched, in
+    minutes. Ancestors that were never seen join named cells into one tree, and have no length. A tracker's label is
+    always quoted, since a bare number on an inner node would be read as its support.
     """
-    seen = {path: (name, lifetime) for name, path, lifetime in cells[["name", "path", "lifetime"]].to_numpy()}
-    paths = {cell[:end] for cell in seen for end in range(len(cell) + 1)}
+    names, lifetimes = cells["name"].to_dict(), cells["lifetime"].dropna().to_dict()
+    included, parts = set(keys), list[str]()
+    for top in (key for key in keys if forest.mothers.get(key) not in included):
+        while top not in names and len(forest.daughters(top)) == 1:
+            (top,) = forest.daughters(top)
+        waiting: list[tuple[str | None, str]] = [(None, ";\n"), (top, "")]  # a cell, or else only the text before it
+        while waiting:
+            key, text = waiting.pop()
+            parts.append(text)
+            if key is not None:
+                name = names[key] if key in names else name_of(key)
+                length = f":{round(float(lifetimes[key]), 6)}" if key in lifetimes else ""
+                daughters = forest.daughters(key)
+                waiting.append((None, ")" * bool(daughters) + (name if is_named(key) else _quoted(name)) + length))
+                waiting += reversed([(each, "," if at else "(") for at, each in enumerate(daughters)])
+    return "".join(parts)
 
-    def subtree(path: str) -> str:
-        name, lifetime = seen.get(path, (name_of(path), None))
-        daughters = [subtree(path + digit) for digit in "01" if path + digit in paths]
-        return _node(daughters, name, "" if pd.isna(lifetime) else str(round(float(lifetime), 6)))
 
-    return subtree(os.path.commonprefix(list(seen))) + ";\n"  # noqa: RUF071 (a lineage path goes by character)
+def _quoted(label: str) -> str:
+    return "'" + label.replace("'", "''") + "'"
 
 
 def _node(children: Sequence[str], label: str = "", length: str = "") -> str:
-    quoted = label if _PLAIN_LABEL.fullmatch(label) else "'" + label.replace("'", "''") + "'"
+    quoted = label if _PLAIN_LABEL.fullmatch(label) else _quoted(label)
     return (f"({','.join(children)})" if children else "") + quoted + (f":{length}" if length else "")

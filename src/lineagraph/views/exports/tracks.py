@@ -13,21 +13,17 @@ _A_FRAME = {"t": "times", "frame": "frames", **{name: name for name in ("x", "y"
 def track_graph(cells: pd.DataFrame) -> "nx.DiGraph[int]":
     """A node for each nucleus in each frame, or for a cell without a track, one at its birth.
 
-    Edges run forward in time, from a mother's last node to her daughters' first. Mothers must come first.
+    Edges run forward in time, from a mother's last node to her daughters' first. `mother` is her `id`.
     """
     graph: nx.DiGraph[int] = nx.DiGraph()
-    last_node: dict[str, int] = {}
+    nodes: dict[str, range] = {}
     for number, cell in enumerate(cells.to_dict("records")):
-        path = cell["path"] if isinstance(cell["path"], str) else None
-        previous = last_node.get(path[:-1]) if path else None
+        first = len(graph)
         for values in _sightings(cell):
-            node = len(graph)
-            graph.add_node(node, **values, name=cell["name"], cell=number)
-            if previous is not None:
-                graph.add_edge(previous, node)
-            previous = node
-            if path is not None:
-                last_node[path] = node
+            graph.add_node(len(graph), **values, name=cell["name"], cell=number)
+        nodes[cell["id"]] = range(first, len(graph))
+    for id, mother in zip(cells["id"].tolist(), cells["mother"].tolist(), strict=True):
+        nx.add_path(graph, [*nodes.get(mother, ())[-1:], *nodes[id]])
     return graph
 
 

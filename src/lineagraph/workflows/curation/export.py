@@ -14,14 +14,23 @@ from lineagraph.graphdb import contents, schema
 from lineagraph.graphdb.backup.dump import Dump
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError, unknown
+from lineagraph.model.forest import sister_order
 from lineagraph.model.jobs.options import Force, OneEmbryo, Option
 from lineagraph.model.limits import NETWORK_NODES
 from lineagraph.model.wording import log
 from lineagraph.queries.genes.expression import Expression, pull_expression
-from lineagraph.queries.lineage.lookup import require_cell, require_embryo, select_embryos
+from lineagraph.queries.lineage.descent import pull_descent
+from lineagraph.queries.lineage.lookup import (
+    NAMING,
+    is_unnamed,
+    matching_embryos,
+    require_cell_in,
+    require_embryo,
+    select_embryos,
+)
 from lineagraph.queries.lineage.table import pull_lineages
 from lineagraph.workflows.jobs import job
-from lineagraph.workflows.output_files import OutputKind, replacing, writing
+from lineagraph.workflows.output_files import OutputKind, replacing, require_free, writing
 
 if TYPE_CHECKING:
     import anndata
@@ -47,17 +56,17 @@ def export_newick(
 ) -> str:
     """An embryo's lineage as Newick, with lifetimes in minutes as branch lengths.
 
-    Excluded sublineages and unnamed nuclei are left out.
+    Trees that nothing joins get a line each. Excluded sublineages are left out, and so are unnamed nuclei without a
+    link in an embryo that has names.
     """
     from lineagraph.views.exports.newick import LINEAGE_FORM, lineage_newick
 
     embryo = _one_embryo(store, embryo)
-    cells = store.ask("export_cells", embryo=embryo).dropna(subset="path")
-    prefix = require_cell(store, root).path if root else ""
-    cells = cells.loc[[path.startswith(prefix) for path in cells["path"]]]
-    if cells.empty:
-        raise UsageError(f"{embryo} has no named cell under {root or 'P0'} that is not excluded.")
-    text = lineage_newick(cells)
+    top = require_cell_in(store, embryo, root).key if root else None
+    descent = pull_descent(store, embryo)
+    if not (keys := descent.under(top)):
+        raise UsageError(f"{embryo} has no cell{f' under {root}' if root else ''} that is not excluded.")
+    text = lineage_newick(descent.cells, descent.forest, keys)
     if file is not None:
         with replacing(file, OutputKind("an exported lineage", LINEAGE_FORM), force) as draft:
             draft.write_text(text, encoding="utf-8")
@@ -152,7 +161,8 @@ def export_geff(
     folder, embryo = Path(folder), _one_embryo(store, embryo)
     if folder.exists():
         raise UsageError(f"{folder} exists. Name a new folder, or delete that one first.")
-    graph = track_graph(store.ask("export_cells", embryo=embryo))
+    cells = pull_descent(store, embryo, tracks=True).cells
+    graph = track_graph(cells.loc[sorted(cells.index, key=sister_order)])
     if not graph:
         raise UsageError(f"{embryo} has no cell with a track or a birth time that is not excluded.")
     with writing(folder), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as drafts:
@@ -162,10 +172,49 @@ def export_geff(
     return graph
 
 
+@job("export cd", returns="The table, as a DataFrame.", example='"CDSIM001.csv", embryo="SIM001"')
+def export_cd(
+    store: Store,
+    file: Annotated[Path | str | None, Option("The file to write.", "FILE", "--output -o", "lineagraph.csv")] = None,
+    *,
+    embryo: Embryo = None,
+    force: Force = False,
+) -> pd.DataFrame:
+    """A named embryo's tracks as AceTree's CD table. It says which calibration to load the file with.
+
+    Positions are in pixels and planes, or in microns if the embryo came without those. The signal is in `blot`, and
+    what was not measured is blank. Unnamed nuclei are called Nuc and a number, and if they have links, a last column
+    gives each cell's `parent`. Frames that are not evenly spaced get a TIME file. Excluded sublineages are left out.
+    """
+    from lineagraph.loaders.embryos.acetree import series_name
+    from lineagraph.views.exports.cd_table import CD_FORM, TIME_FORM, cd_table
+
+    if is_unnamed(store, embryo := _one_embryo(store, embryo)):
+        raise UsageError(f"{embryo} has no Sulston names, which a CD table needs. Use `export geff`. {NAMING}")
+    cells = pull_descent(store, embryo, tracks=True).cells.dropna(subset=["frames", "times"])
+    if cells["path"].isna().all():
+        raise UsageError(f"{embryo} has no named cell with a track that is not excluded. Use `export newick`.")
+    table = cd_table(cells, store.ask("export_embryos").set_index("embryo")["properties"][embryo])
+    if file is not None:
+        kind = OutputKind("an exported CD table", CD_FORM)
+        require_free(file, kind, force)
+        if table.times is not None:
+            beside = Path(file).with_name(f"TIME{series_name(Path(file))}.csv")
+            with replacing(beside, OutputKind("an exported TIME file", TIME_FORM), force) as draft:
+                table.times.to_csv(draft, header=False, index=False)
+            log.info("The frames are not evenly spaced. Keep %s, which has their times, beside the table.", beside)
+        with replacing(file, kind, force) as draft:
+            table.rows.to_csv(draft, index=False, float_format="%.15g")
+        options = " ".join(f"--{name.replace('_', '-')} {value:.15g}" for name, value in table.calibration.items())
+        log.info("Wrote %d nuclei to %s.%s", len(table.rows), file, options and f" Load it with {options}")
+    return table.rows
+
+
 def _one_embryo(store: Store, embryo: str | None) -> str:
     if embryo is not None:
         return require_embryo(store, embryo)
-    embryos: list[str] = select_embryos(store)["embryo"].tolist()
+    every = matching_embryos(store, unnamed_too=True)
+    embryos: list[str] = (every if len(every) else select_embryos(store))["embryo"].tolist()
     if len(embryos) > 1:
         raise UsageError(f"Choose one of the {len(embryos)} embryos, as in --embryo {embryos[0]}.")
     return embryos[0]

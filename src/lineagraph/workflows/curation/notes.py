@@ -19,7 +19,7 @@ from lineagraph.queries.curation.notes import notes
 from lineagraph.queries.curation.samples import is_sample, require_sample
 from lineagraph.queries.genes.names import require_gene
 from lineagraph.queries.genes.pathways import find_pathways, pathway_names
-from lineagraph.queries.lineage.lookup import require_cell, require_embryo
+from lineagraph.queries.lineage.lookup import require_cell, require_cell_in, require_embryo, require_named_embryo
 from lineagraph.workflows.jobs import job
 
 Reason = Annotated[str | None, Option("Why.", "TEXT")]
@@ -84,7 +84,9 @@ def exclude(
     if embryo is None or (cell is None and _means_sample(store, embryo)):
         return _write_on_sample(store, sample or embryo or "", author, kind="exclusion", text=reason, evidence=evidence)
     subject = NoteSubject("Embryo", require_embryo(store, embryo))
-    path = None if cell is None else require_cell(store, cell).path
+    path = None if cell is None else require_cell_in(store, embryo, cell).path
+    if cell is not None and path is None:
+        subject = _seen_cell(store, embryo, cell)
     if path is not None and store.ask("cells_under", embryo=embryo, path=path, name=None).empty:
         raise UsageError(f"{embryo} shows neither {cell} nor any of its descendants.")
     return _write(store, [subject], author, kind="exclusion", embryo=embryo, path=path, text=reason, evidence=evidence)
@@ -105,8 +107,10 @@ def swap(
 
     Tracks, notes and curators' additions stay with their nuclei.
     """
-    subject = NoteSubject("Embryo", require_embryo(store, embryo))
-    path = require_cell(store, cell).path
+    subject = NoteSubject("Embryo", require_named_embryo(store, embryo))
+    path = require_cell_in(store, embryo, cell).path
+    if path is None:
+        raise UsageError(f"{cell} is a tracker's label in {embryo}, and only Sulston names can be swapped.")
     if not path:
         raise UsageError("P0 has no sister. Name one of the two cells that are the wrong way round.")
     mother, other = path[:-1], sister_of(path)
@@ -164,7 +168,7 @@ def _means_sample(store: Store, name: str) -> bool:
 def _seen_cell(store: Store, embryo: str, name: str) -> NoteSubject:
     found = store.ask("cells_under", embryo=require_embryo(store, embryo), path=None, name=name)
     if found.empty:
-        path = require_cell(store, name).path
+        path = require_cell_in(store, embryo, name).path
         found = store.ask("cells_under", embryo=embryo, path=path, name=None)
         found = found[found["path"] == path]
     if found.empty:

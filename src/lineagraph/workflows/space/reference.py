@@ -24,7 +24,7 @@ from lineagraph.model.names import name_of
 from lineagraph.model.space import FIRST_STAGE, LAST_STAGE, Judges
 from lineagraph.model.tracks import Reference, Tracks
 from lineagraph.model.wording import log
-from lineagraph.queries.lineage.lookup import matching_embryos, require_embryo
+from lineagraph.queries.lineage.lookup import matching_embryos, require_named_embryo
 from lineagraph.queries.lineage.tracks import pull_tracks
 from lineagraph.queries.space.reference import open_reference
 from lineagraph.workflows.jobs import analysis, job
@@ -109,7 +109,9 @@ def analyze_reference(
 
 
 def _named_template(store: Store, template: str) -> pd.DataFrame:
-    row = matching_embryos(store, "control", id=require_embryo(store, template), having=["control", "has_positions"])
+    row = matching_embryos(
+        store, "control", id=require_named_embryo(store, template), having=["control", "has_positions"]
+    )
     if row.empty:
         raise UsageError(
             f"{template} cannot be the template, which is a control that has positions in microns and is not excluded. "

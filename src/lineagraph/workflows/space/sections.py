@@ -19,7 +19,7 @@ from lineagraph.model.jobs.options import Option
 from lineagraph.model.names import name_of
 from lineagraph.model.space import AXES, QUARTERS, Axes, Axis, Depths, ExpressionResult, Stage
 from lineagraph.model.tracks import Reference, Tracks, step_of
-from lineagraph.queries.lineage.lookup import require_embryo
+from lineagraph.queries.lineage.lookup import require_named_embryo
 from lineagraph.queries.lineage.tracks import excluded_cells, pull_tracks
 from lineagraph.queries.space.profiles import open_atlas
 from lineagraph.workflows.jobs import job
@@ -61,7 +61,7 @@ class Specimen:
         self._alignment: EmbryoAlignment | None = None
         self.steps = list(range(len(reference.times)))
         if embryo is not None:
-            self._lay_on_reference(store, require_embryo(store, embryo))
+            self._lay_on_reference(store, require_named_embryo(store, embryo))
         self._radii = cell_radii(self._tracks)
 
     def _lay_on_reference(self, store: Store, embryo: str) -> None:
