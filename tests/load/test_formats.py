@@ -61,7 +61,8 @@ def test_tables_of_times_hold_several_movies():
 def test_the_names_need_no_heavy_import():
     code = f"import sys, {formats.__name__} as f; print(*f.format_names(), 'numpy' in sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert printed == "births cycles digital-development division-times nuclei tracks False\n"
+    assert printed == " ".join(formats.format_names()) + " False\n"
+    assert {"births", "geff", "trackmate-csv"} < set(printed.split())
 
 
 def test_an_unknown_format_is_refused(graph, tmp_path):

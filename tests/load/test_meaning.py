@@ -68,8 +68,8 @@ def test_a_parent_column_is_never_contradicted(table):
     assert cycles_of(read_one(table(["cell", "frame", "Mother"], rows))) == CYCLES
     with pytest.raises(InputError, match="makes E a daughter of P2"):
         read_one(table(["cell", "frame", "Mother"], [[*row[:2], "P2" if row[0] == "E" else row[2]] for row in rows]))
-    with pytest.raises(InputError, match="makes D a daughter of AB"):
-        read_one(table(["id", "name", "t", "parent id"], [[1, "AB", 1, 0], [2, "D", 2, 1]]))
+    with pytest.raises(InputError, match="makes D a daughter of ABa"):
+        read_one(table(["id", "name", "t", "parent id"], [[1, "ABa", 1, 0], [2, "D", 2, 1]]))
 
 
 def test_another_animals_cells_are_refused(table):

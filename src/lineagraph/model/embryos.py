@@ -64,6 +64,7 @@ class EmbryoOptions:
     control: bool | None = None
     perturbed_gene: str | None = None
     reporter: str | None = None
+    species: str | None = None
     format: str | None = None
     minutes_per_frame: float | None = None
     microns_per_pixel: float | None = None

@@ -45,8 +45,12 @@ def calibrate(
     config: Config | None,
     clock: dict[int, float] | None,
     minutes_of_format: float | None,
+    is_flat: bool,
 ) -> Calibration:
-    """The user's values win, then the file's own `clock`, then a companion's. Without any time, an InputError."""
+    """The user's values win, then the file's own `clock`, then a companion's. Without any time, an InputError.
+
+    A movie that `is_flat` has no planes to calibrate.
+    """
     time_file = table_beside(path, "TIME")
     minutes = options.minutes_per_frame or minutes_of_format
     calibration = Calibration(minutes or math.nan, options.microns_per_pixel, options.microns_per_plane)
@@ -72,7 +76,7 @@ def calibrate(
         calibration.microns_per_pixel = options.microns_per_pixel or pixel
         calibration.microns_per_plane = options.microns_per_plane or plane
         calibration.companions.append(config.path)
-    if bool(calibration.microns_per_pixel) != bool(calibration.microns_per_plane):
+    if not is_flat and bool(calibration.microns_per_pixel) != bool(calibration.microns_per_plane):
         raise InputError(path, "has half a spatial calibration. Give --microns-per-pixel and --microns-per-plane.")
     return calibration
 

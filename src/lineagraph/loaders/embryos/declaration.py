@@ -14,6 +14,7 @@ class Format:
     """`one_movie` is whether a file holds a single embryo. The rest picks the format's files from a folder."""
 
     one_movie: bool = True
+    by_links: bool = False  # its tree comes from links, so that it needs no Sulston names
     owns: Callable[[Path], bool] = lambda path: False  # the files and folders that are its own by name alone
     companions: str | None = None  # a pattern for the stems of files that come with its own, and hold no embryo
     by_products: str | None = None  # likewise, but alone such a file is read, so that its refusal says why
@@ -36,3 +37,4 @@ class TableFormat(Format):
     header: Recognizer
     resembles: Callable[[Table], bool] | None = None
     read: Callable[[Table, EmbryoOptions], list[EmbryoRecord]]
+    beside: Recognizer | None = None  # the header of the tables that come with its own, and hold no embryo

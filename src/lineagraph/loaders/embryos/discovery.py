@@ -10,7 +10,7 @@ from lineagraph.loaders.embryos.acetree import EDITED, default_id, has_edited_zi
 from lineagraph.loaders.embryos.conditions import nearly_controls
 from lineagraph.loaders.embryos.declaration import Format
 from lineagraph.loaders.embryos.formats import embryo_formats
-from lineagraph.loaders.embryos.reader import has_a_format
+from lineagraph.loaders.embryos.reader import has_a_format, is_beside, is_linked
 from lineagraph.loaders.embryos.sheets import read_sheet
 from lineagraph.loaders.embryos.track_columns import is_track_header
 from lineagraph.loaders.tables import files
@@ -138,9 +138,13 @@ def _is_embryo_file(path: Path, stems: set[str]) -> bool:
         return False
     if (owner := _owner(path)) or not files.is_table(path):
         return owner is not None
-    if path.name.startswith("TIME") or _has_header(path, is_sheet_header):
-        return _has_header(path, is_track_header)  # such as TIMELAPSE1.csv, or a table with a `file` column
+    if path.name.startswith("TIME") or _has_header(path, lambda row: is_sheet_header(row) or is_beside(row)):
+        return _has_header(path, _is_movie_header)  # such as TIMELAPSE1.csv, or a table with a `file` column
     return True
+
+
+def _is_movie_header(fields: list[str]) -> bool:
+    return is_track_header(fields) or (is_linked(fields) and not is_beside(fields))
 
 
 def _has_header(path: Path, starts: Recognizer) -> bool:

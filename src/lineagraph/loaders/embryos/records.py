@@ -1,14 +1,19 @@
 """What the formats read, made into embryo records."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from lineagraph.loaders.embryos.acetree import Config, default_id
 from lineagraph.loaders.embryos.calibration import calibrate
 from lineagraph.loaders.embryos.conditions import names_controls
 from lineagraph.loaders.embryos.curation import curated_rows, distrust_raw_frames
-from lineagraph.loaders.embryos.lineage import missing_lineages, trace_lineage
+from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest, bounded
+from lineagraph.loaders.embryos.lineage import missing_lineages, trace_lineage, trace_links
+from lineagraph.loaders.embryos.linked_names import name_cells
 from lineagraph.loaders.embryos.sightings import Sightings, gather
+from lineagraph.loaders.embryos.worm_names import is_worm
 from lineagraph.loaders.tables import files
+from lineagraph.model.arrays import Indices
 from lineagraph.model.embryos import UNKNOWN_CONDITION, CellRecord, EmbryoOptions, EmbryoRecord, Scalar
 
 
@@ -20,12 +25,18 @@ def movie_record(
     *,
     curated_table: Path | None = None,
     minutes_of_format: float | None = None,
+    mothers: dict[str, str] | None = None,
 ) -> EmbryoRecord:
-    """The embryo of a file that holds one movie. `config` and `curated_table` are its XML and CD files."""
-    calibration = calibrate(path, options, config, seen.clock, minutes_of_format)
+    """The embryo of a file that holds one movie. `config` and `curated_table` are its XML and CD files.
+
+    `mothers` has the links between the cells' names. Without it, Sulston's names give the tree.
+    """
+    given = replace(options, minutes_per_frame=None) if seen.renumbered else options
+    is_flat = mothers is not None and "z" not in seen.measures
+    calibration = calibrate(path, given, config, seen.clock, minutes_of_format, is_flat)
     curated, cuts = curated_rows(path, seen, options.curated_until, config, curated_table)
     movie = gather(path, seen, calibration, curated)
-    cells = trace_lineage(movie)
+    cells = trace_lineage(movie) if mothers is None else trace_links(movie, mothers)
     if options.curated_until is None:
         distrust_raw_frames(movie)
     measured = {
@@ -39,7 +50,25 @@ def movie_record(
     record = embryo_record(options.embryo or default_id(path), cells, measured, options)
     corrected = [config.path] if config and config.correction not in (None, "blot") else []
     record.sources = list(map(files.describe, dict.fromkeys([path, *calibration.companions, *corrected, *cuts])))
-    record.findings = [*cuts.values(), *movie.findings, *missing_lineages(movie.file, cells)]
+    record.findings = [*cuts.values(), *movie.findings]
+    if mothers is None:
+        record.findings += missing_lineages(movie.file, cells)
+    return record
+
+
+def linked_record(forest: Forest, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions) -> EmbryoRecord:
+    """The embryo of a file whose links give the tree. `cell_of_row` has each sighting's cell."""
+    names, paths = name_cells(forest, is_worm(options.species))
+    seen = replace(
+        seen,
+        names=[names[cell] for cell in cell_of_row.tolist()],
+        paths=dict(zip(names, paths, strict=True)),
+        unreliable={names[cell] for cell in forest.doubtful},
+        findings=seen.findings + forest.findings(names),
+    )
+    mothers = {names[cell]: names[mother] for cell, mother in enumerate(forest.mothers) if mother != NO_MOTHER}
+    record = movie_record(forest.file, seen, options, mothers=mothers)
+    record.findings = bounded(record.findings)
     return record
 
 
@@ -54,6 +83,7 @@ def embryo_record(
         "control": names_controls(condition) if options.control is None else options.control,
         "perturbed_gene": options.perturbed_gene,
         "reporter": options.reporter,
+        "species": options.species,
         "format": options.format,
         "curated_until": options.curated_until,
         "cell_count": len(cells),

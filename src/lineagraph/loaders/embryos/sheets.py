@@ -15,7 +15,7 @@ from lineagraph.loaders.tables.sheets import SampleSheet
 from lineagraph.model.embryos import EmbryoOptions
 
 _NAMES = ("embryo", "dataset")
-_GENES = ("perturbed_gene", "reporter")
+_OPTIONAL = ("perturbed_gene", "reporter", "species")
 _LABELS = ("batch", "strain")
 _SCALES = {"minutes_per_frame": ["minute"], "microns_per_pixel": ["micron"], "microns_per_plane": ["micron"]}
 _CURATED = ("curated_until", "curated_till", "curated_to", "curated_up_to", "curated_through", "last_curated_frame")
@@ -24,12 +24,12 @@ _CURATED = ("curated_until", "curated_till", "curated_to", "curated_up_to", "cur
 def read_sheet(path: Path, defaults: EmbryoOptions, reserved: Collection[str]) -> list[tuple[Path, EmbryoOptions]]:
     sheet = SampleSheet(path)
     curated = _CURATED[:1] if sheet.table.find(_CURATED[0]) else _CURATED
-    known = [*_NAMES, *_GENES, *_LABELS, *_SCALES, *curated, "condition", "control", "format"]
+    known = [*_NAMES, *_OPTIONAL, *_LABELS, *_SCALES, *curated, "condition", "control", "format"]
     adopt_headers(sheet.table, known, _SCALES | {name: ["frame"] for name in curated})
     cut = sheet.table.find(*curated) or curated[0]
     columns: dict[str, list[Any]] = {
         **{name: sheet.text(name) for name in _NAMES},
-        **{name: [None if is_placeholder(text or "") else text for text in sheet.text(name)] for name in _GENES},
+        **{name: [None if is_placeholder(text or "") else text for text in sheet.text(name)] for name in _OPTIONAL},
         **{name: sheet.positive_numbers(name) for name in _SCALES},
         "condition": _conditions(sheet),
         "control": sheet.flags("control"),

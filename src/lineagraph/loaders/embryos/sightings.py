@@ -1,6 +1,6 @@
 """Rows that each say "this nucleus, in this frame", gathered into cells."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.embryos import CellRecord
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
-from lineagraph.model.names import parse_name
+from lineagraph.model.names import parse_name, path_of
 
 _DIGITS = 6  # drops the noise of float arithmetic from stored minutes and microns
 
@@ -24,7 +24,8 @@ class Sightings:
 
     `births_only` is for files with one row a cell, at its birth. `unreliable` names the cells whose times
     the reader already found reason to doubt. `scales` has the microns in a unit of the measures whose file states
-    one, and `clock` each frame's minutes if the file has them.
+    one, and `clock` each frame's minutes if the file has them; `renumbered` is for a file that has only those.
+    `paths` has each name's path where links decide that, and not the name alone. A line of 0 is none.
     """
 
     names: list[str]
@@ -36,6 +37,14 @@ class Sightings:
     findings: list[Finding] = field(default_factory=list)
     scales: dict[str, float] = field(default_factory=dict)
     clock: dict[int, float] | None = None
+    renumbered: bool = False
+    paths: dict[str, str | None] | None = None
+
+    def only(self, rows: Indices) -> "Sightings":
+        listed = rows.tolist()
+        names, lines = [self.names[row] for row in listed], [self.lines[row] for row in listed]
+        measures = {name: values[rows] for name, values in self.measures.items()}
+        return replace(self, names=names, frames=self.frames[rows], lines=lines, measures=measures)
 
 
 @dataclass(slots=True)
@@ -62,7 +71,7 @@ class Movie:
     findings: list[Finding]
 
     def report(self, kind: str, cell: SeenCell, detail: str) -> None:
-        self.findings.append(Finding(self.file, kind, cell.record.name, detail, cell.line))
+        self.findings.append(Finding(self.file, kind, cell.record.name, detail, cell.line or None))
 
 
 def tidy_name(text: str) -> str:
@@ -70,7 +79,7 @@ def tidy_name(text: str) -> str:
     return text if parsed is None else parsed[0]
 
 
-def check_depth(path: str | None, file: Path | str, line: int) -> None:
+def check_depth(path: str | None, file: Path | str, line: int | None) -> None:
     if path is not None and len(path) > limits.LINEAGE_DEPTH:
         raise InputError(file, f"a cell lies deeper than the limit of {limits.LINEAGE_DEPTH} divisions.", line)
 
@@ -80,7 +89,8 @@ def gather(path: Path, seen: Sightings, calibration: Calibration, curated: NDArr
     if len(rows := np.flatnonzero(curated)) == 0:
         raise InputError(path, f"has no cell in its curated frames. Give a curated_until from {seen.frames.min()} up.")
     spelling_of_row, spellings = pd.factorize(np.array(seen.names, dtype=object)[rows])
-    names, cell_of_spelling = np.unique([tidy_name(text) for text in spellings], return_inverse=True)
+    tidied = list(map(tidy_name, spellings)) if seen.paths is None else spellings
+    names, cell_of_spelling = np.unique(tidied, return_inverse=True)
     frames, frame_of_row = np.unique(seen.frames[rows], return_inverse=True)
     if len(names) > limits.CELLS_PER_EMBRYO or len(frames) > limits.FRAMES:
         problem = f"is past the limit of {limits.CELLS_PER_EMBRYO:,} cells or {limits.FRAMES:,} frames an embryo."
@@ -106,8 +116,9 @@ def gather(path: Path, seen: Sightings, calibration: Calibration, curated: NDArr
     tracks = _Tracks(movie, frame_of_row[kept], {} if seen.births_only else columns)
     for index, name in enumerate(names.tolist()):
         start, stop = bounds[index], bounds[index + 1]
-        parsed = parse_name(name)
-        record = CellRecord(name, parsed[1] if parsed else None, signal_mean=signal_means[index])
+        record = CellRecord(
+            name, path_of(name) if seen.paths is None else seen.paths[name], signal_mean=signal_means[index]
+        )
         check_depth(record.path, path, lines[start])
         cell = SeenCell(record, positions[start], positions[stop - 1], lines[start], name not in seen.unreliable)
         movie.cells.append(cell)
@@ -121,7 +132,7 @@ def gather(path: Path, seen: Sightings, calibration: Calibration, curated: NDArr
         elif index in repeated:
             movie.report("repeated cell", cell, "is listed twice for one frame; the first row is used")
         if not seen.births_only:
-            tracks.attach(cell, start, stop)
+            tracks.attach(cell, start, stop, tell_gaps=record.path is not None or seen.paths is not None)
     return movie
 
 
@@ -134,7 +145,7 @@ class _Tracks:
         columns = {"frames": np.array(movie.frames)[positions], "times": np.array(movie.minutes)[positions]}
         self._lists = {name: values.tolist() for name, values in (columns | measures).items()}
 
-    def attach(self, cell: SeenCell, start: int, stop: int) -> None:
+    def attach(self, cell: SeenCell, start: int, stop: int, *, tell_gaps: bool) -> None:
         for name, values in self._lists.items():
             track = values[start:stop]
             # The graph's lists cannot hold nulls, and a value that was not measured is not a zero.
@@ -143,7 +154,7 @@ class _Tracks:
             elif not blank.all():
                 self._movie.report("missing value", cell, f"lacks {name} in some frames, so it gets no {name} track")
         span = self._movie.frames[cell.last] - self._movie.frames[cell.first]
-        if (missing := span // self._movie.step + 1 - (stop - start)) > 0 and cell.record.path is not None:
+        if (missing := span // self._movie.step + 1 - (stop - start)) > 0 and tell_gaps:
             self._movie.report("gap", cell, f"is missing from {missing} of its frames")
 
 

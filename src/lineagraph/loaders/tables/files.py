@@ -24,6 +24,7 @@ _COMPRESSED = (".gz", ".bz2", ".xz")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves
 _NO_TEXT = "is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8 (in Excel: CSV UTF-8)."
 _BLOCK_BYTES, _BEYOND_ASCII = 2**22, bytes(range(128, 256))
+_HEAD_BYTES = 2**12
 _WORKBOOKS = (".xlsx", ".xlsm")
 
 
@@ -58,6 +59,15 @@ def _blocks(path: Path, most: int | None = None) -> Iterator[bytes]:
 
 def read_bytes(path: Path) -> bytes:
     return b"".join(_blocks(path))
+
+
+def head(path: Path) -> str:
+    """Enough of a file's start to tell its format by ASCII marks. Blank if it cannot be read."""
+    try:
+        with reading(path), xopen(path, "rb", threads=0) as file:
+            return file.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+    except InputError:
+        return ""
 
 
 def _fitting(content: bytes, file: Path | str) -> CharsetMatch:

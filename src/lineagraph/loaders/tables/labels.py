@@ -82,6 +82,11 @@ def split_unit(header: str) -> tuple[str, str | None]:
     return column_key(header), None
 
 
+def unit_named(text: str) -> str:
+    """A unit in the spelling of LENGTHS and DURATIONS, or "pixel", "plane" or "frame". Other words stay."""
+    return " ".join(_words(text))
+
+
 def same_words(text: str, known: Iterable[str]) -> str | None:
     """The one of `known` that differs from `text` only in case, spacing, plurals or the spelling of a unit."""
     return _by_words(tuple(known)).get("".join(_words(text)))

@@ -44,7 +44,8 @@ def load_embryos(
     sheet: Sheet = None,
     dataset: Annotated[str | None, Option("The data set. Default: the sheet's or folder's name.", "NAME")] = None,
     condition: Annotated[str | None, Option('Such as "pop-1 RNAi". "wild type" makes controls.')] = None,
-    minutes_per_frame: Annotated[float | None, Option("Needed unless a TIME file gives it.", above=0)] = None,
+    species: Annotated[str | None, Option("With another than C. elegans, no label is a Sulston name.", "NAME")] = None,
+    minutes_per_frame: Annotated[float | None, Option("Needed unless it is in the files.", above=0)] = None,
     microns_per_pixel: Scale = None,
     microns_per_plane: Scale = None,
     curated_until: Annotated[int | None, Option("Leave out later frames.", "FRAME")] = None,
@@ -60,6 +61,7 @@ def load_embryos(
     options = EmbryoOptions(
         dataset=dataset,
         condition=condition,
+        species=species,
         format=input_format,
         curated_until=curated_until,
         minutes_per_frame=minutes_per_frame,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -89,11 +88,12 @@ def read_movie(table: Table, options: EmbryoOptions, *, as_births: Reread | None
     frames, clock, renumbered = frames_of(table)
     measures, scales = measures_of(table, units, config.correction if config else None)
     seen = Sightings(names, frames, table.lines, measures, as_births is not None, scales=scales, clock=clock)
+    seen.renumbered = renumbered
     if as_births:
         as_births(table, seen)
     else:
         seen.findings += _unfinished_frame(table, frames)
-    return [movie_record(path, seen, replace(options, minutes_per_frame=None) if renumbered else options, config)]
+    return [movie_record(path, seen, options, config)]
 
 
 def _unfinished_frame(table: Table, frames: NDArray[np.int64]) -> list[Finding]:

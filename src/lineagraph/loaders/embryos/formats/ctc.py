@@ -1,0 +1,67 @@
+"""The Cell Tracking Challenge's man_track.txt and res_track.txt: a label, first and last frame, and parent a row."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from lineagraph.loaders.embryos.declaration import PathFormat
+from lineagraph.loaders.embryos.forest import NO_MOTHER
+from lineagraph.loaders.embryos.parents import forest_of, spans_record
+from lineagraph.loaders.tables import files
+from lineagraph.loaders.tables.numbers import is_number
+from lineagraph.loaders.tables.reader import read_table
+from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
+
+_USUAL_NAME = re.compile(r"(?i)(man|res)_track")
+_ROW = re.compile(r"\s*\d+(?:[\s,;]+\d+){3}[\s,;]*")
+
+
+def _recognizes(path: Path) -> bool:
+    if not files.is_table(path):
+        return False
+    first = next((line for line in files.head(path).splitlines() if line.strip()[:1] not in ("", "#")), "")
+    return bool(_USUAL_NAME.search(path.name) or _ROW.fullmatch(first))
+
+
+def _is_row(fields: list[str]) -> bool:
+    return sum(map(is_number, fields)) >= 4
+
+
+def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
+    table = read_table(path, _is_row, "a Cell Tracking Challenge table, with four whole numbers a row", headed=False)
+    labels, firsts, lasts, parents = map(table.integers, range(4))
+    ids = list(map(str, labels.tolist()))
+    if (repeats := pd.Index(labels).duplicated()).any():
+        row = int(repeats.argmax())
+        raise table.error(f"lists the track {ids[row]} again. Keep one movie in each file, and each track once.", row)
+    forest, cell_of_row = forest_of(table, ids, [str(parent or "") for parent in parents.tolist()], [""] * len(ids))
+    # The format has no other way to say that a cell was lost and found again.
+    daughters, into = Counter(forest.mothers), dict[int, int]()
+    for cell in forest.downward():
+        mother = forest.mothers[cell]
+        if mother != NO_MOTHER and daughters[mother] == 1 and firsts[cell] > lasts[mother] + 1:
+            into[cell] = into.get(mother, mother)
+            detail = f"goes on after a gap as its only daughter {ids[cell]}, which is read as the same cell"
+            forest.flaws.append((into[cell], "lone daughter", detail))
+    forest, position = forest.joined(into)
+    return [spans_record(table, forest, position[cell_of_row], firsts, lasts, _with_id(path, options))]
+
+
+def _with_id(path: Path, options: EmbryoOptions) -> EmbryoOptions:
+    """Every movie's file has the same name, in a folder such as 01_RES or 01_GT/TRA."""
+    if options.embryo or not _USUAL_NAME.fullmatch(files.unpacked_name(path).stem):
+        return options
+    folder = path.resolve().parent
+    return replace(options, embryo=(folder.parent if folder.name == "TRA" else folder).name)
+
+
+FORMAT = PathFormat(
+    recognizes=_recognizes,
+    read=_read,
+    owns=lambda path: files.unpacked_name(path).suffix.lower() == ".txt" and _recognizes(path),
+    rank=4,
+    by_links=True,
+)

@@ -1,0 +1,159 @@
+"""Tables with a parent column: a row for each spot, for each cell in each frame, or for each cell."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lineagraph.loaders.embryos.declaration import TableFormat
+from lineagraph.loaders.embryos.parents import forest_of, spans_record
+from lineagraph.loaders.embryos.records import linked_record
+from lineagraph.loaders.embryos.sightings import Sightings
+from lineagraph.loaders.embryos.spots import Spots, spots_record
+from lineagraph.loaders.embryos.track_columns import (
+    CELL_COLUMNS,
+    EMBRYO_COLUMNS,
+    FRAME_COLUMNS,
+    PARENT_COLUMNS,
+    TREATMENT_COLUMNS,
+    is_track_header,
+    measures_of,
+    name_columns,
+)
+from lineagraph.loaders.embryos.units import minutes_in, spot_sightings
+from lineagraph.loaders.embryos.worm_names import drop_summaries, names_give_the_tree
+from lineagraph.loaders.tables.dimensions import refuse_several
+from lineagraph.loaders.tables.labels import DURATIONS, adopt_missing, has_headers, is_placeholder, named_column
+from lineagraph.loaders.tables.reader import Table
+from lineagraph.model.arrays import Floats
+from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
+
+_TRACKS = ("track_id", "track", "tracklet_id", "tracklet")
+_LABELS = (*CELL_COLUMNS, "label")
+_IDS = ("id", "spot_id", "node_id", "cell_id", *_TRACKS, *_LABELS)
+_PARENT_TRACKS = ("parent_track_id", "parent_track", "parent_tracklet_id")
+_PARENTS = (*PARENT_COLUMNS, "mother_id", "parent_spot_id", "parent_cell_id", "parent_label", *_PARENT_TRACKS)
+_FIRSTS = ("first_frame", "start_frame", "begin_frame", "birth_frame", "t_start", "start", "begin", "birth", "first")
+_LASTS = ("last_frame", "end_frame", "stop_frame", "t_end", "end", "stop", "last")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")  # as pandas saves a column with blanks
+_SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
+_FEWEST_PARENTS_FOUND = 0.5
+
+
+def _resembles(table: Table) -> bool:
+    """Where Sulston's names say all that the links do, the table is read by its names."""
+    if not is_track_header(table.header):
+        return True
+    names, parents = (_texts(table, columns) for columns in (CELL_COLUMNS, _PARENTS))
+    return not names_give_the_tree(names, parents, _texts(table, _IDS))
+
+
+def _texts(table: Table, columns: tuple[str, ...]) -> list[str]:
+    meant = (at for name in columns for at, header in enumerate(table.header) if named_column(header, [name]))
+    return _ids(table.text(next(meant)))
+
+
+def _ids(texts: list[str]) -> list[str]:
+    spelled = {text: whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text for text in set(texts)}
+    return [spelled[text] for text in texts]
+
+
+def _parents(texts: list[str], ids: list[str]) -> list[str]:
+    """Blank where there is none. 0 means none as well, unless it is an id and the column has another way to say so."""
+    parents, known = _ids(texts), set(ids)
+    marks = {text for text in set(parents) - known if text == "-1" or is_placeholder(text)}
+    if "0" not in known or not (marks or any(id == parent != "0" for id, parent in zip(ids, parents, strict=True))):
+        marks.add("0")
+    return ["" if parent in marks or parent == id else parent for id, parent in zip(ids, parents, strict=True)]
+
+
+def _fit(ids: list[str], parents: list[str], firsts: Floats, lasts: Floats) -> tuple[float, float]:
+    """The shares of the links whose parent ends right before its child, and whose parent is there at all."""
+    rank = np.unique(np.append(firsts, lasts), return_inverse=True)[1].reshape(2, -1)
+    rows = pd.DataFrame({"id": ids, "parent": parents, "first": rank[0], "last": rank[1]})
+    spans = rows.groupby("id", sort=False).agg({"first": "min", "last": "max"})
+    links = rows.loc[rows["parent"] != "", ["id", "parent"]].drop_duplicates()
+    steps = links["id"].map(spans["first"]) - links["parent"].map(spans["last"])
+    return (float((steps == 1).mean()), float(steps.notna().mean())) if len(links) else (0.0, 1.0)
+
+
+def _links(table: Table, firsts: Floats, lasts: Floats) -> tuple[str, list[str], list[str]]:
+    """The column that the parents refer to, its ids, and the parents. Spots and tracks are often numbered alike."""
+    readings = []
+    for parent in filter(table.find, _PARENTS):
+        for column in filter(table.find, _IDS):
+            if "" not in (ids := _ids(table.text(column))):
+                parents = _parents(table.text(parent), ids)
+                direct, found = _fit(ids, parents, firsts, lasts)
+                # Without any link, the column that joins rows into tracks is the one that says something.
+                readings.append(((any(parents), direct, found, 0 if any(parents) else -len(set(ids))), column, parent))
+    if not readings:
+        table.filled(table.require(*_IDS), "spot or cell")
+    (_, _, found, _), column, parent = max(readings, key=lambda reading: reading[0])
+    ids = _ids(table.text(column))
+    parents = _parents(table.text(parent), ids)
+    if found < _FEWEST_PARENTS_FOUND:
+        known = {"", *ids}
+        row = next(row for row, text in enumerate(parents) if text not in known)
+        problem = f"most values of its {parent} column, such as {parents[row][:40]!r}, are not in its {column} column."
+        raise table.error(f"{problem} Give each parent as its own row names it.", row)
+    return column, ids, parents
+
+
+def _sightings(table: Table, time_columns: tuple[str, ...]) -> Sightings:
+    meant = [
+        (at, found[1] or "")
+        for name in time_columns
+        for at, header in enumerate(table.header)
+        if (found := named_column(header, [name]))
+    ]
+    frames = next((table.numbers(at) for at, unit in meant if not minutes_in(unit)), None)
+    times, unit = next(((table.numbers(at), unit) for at, unit in meant if minutes_in(unit)), (None, ""))
+    return spot_sightings(Path(table.file), [], table.lines, frames, times, unit)
+
+
+def _read(table: Table, options: EmbryoOptions) -> list[EmbryoRecord]:
+    units = name_columns(table)
+    by_frame = bool(table.find(*FRAME_COLUMNS))
+    spans = () if by_frame else (_FIRSTS, _LASTS)
+    allowed = dict.fromkeys(_FIRSTS, ("frame", *DURATIONS)) | dict.fromkeys(_LASTS, ("frame",))
+    adopt_missing(table, _IDS, _PARENTS, *spans, units=allowed)
+    table.require(*_PARENTS)
+    drop_summaries(table, table.require(*_IDS))
+    table.check_widths()
+    seen = _sightings(table, FRAME_COLUMNS if by_frame else _FIRSTS)
+    last = None if by_frame else table.find(*_LASTS)
+    if last and seen.clock:
+        raise table.error(f"gives the start as a time, and {last} as a frame. Give both as frames.")
+    lasts = table.integers(last) if last else seen.frames
+    column, ids, parents = _links(table, seen.frames.astype(float), lasts.astype(float))
+    refuse_several(table, column, EMBRYO_COLUMNS + TREATMENT_COLUMNS, "embryos")
+    labels = ["" if is_placeholder(label) else label for label in table.optional(*_LABELS)]
+    seen.measures, seen.scales = measures_of(table, units, None)
+    if "z" in seen.measures and not seen.measures["z"].any():
+        del seen.measures["z"]
+    one_row_each = len(set(zip(ids, seen.frames.tolist(), strict=True))) == len(set(ids))
+    children = Counter(filter(None, dict(zip(ids, parents, strict=True)).values()))
+    # Most spots have one follower, and most mothers two daughters.
+    if by_frame and one_row_each and 2 * sum(count == 1 for count in children.values()) >= len(children):
+        seen.names = labels
+        links = np.array([link for link in zip(parents, ids, strict=True) if link[0]], dtype=str).reshape(-1, 2)
+        spots = np.array(ids)
+        if all(map(_SMALL_NUMBER.fullmatch, {*ids, *children})):
+            spots, links = spots.astype(np.int64), links.astype(np.int64)
+        return [spots_record(Path(table.file), Spots(spots, seen, links), options)]
+    forest, cell_of_row = forest_of(table, ids, parents, labels)
+    if last:
+        return [spans_record(table, forest, cell_of_row, seen.frames, lasts, options)]
+    seen.births_only = one_row_each
+    return [linked_record(forest, seen, cell_of_row, options)]
+
+
+FORMAT = TableFormat(
+    header=has_headers(_IDS, _PARENTS, FRAME_COLUMNS + _FIRSTS),
+    resembles=_resembles,
+    read=_read,
+    by_links=True,
+)

@@ -1,0 +1,56 @@
+"""Tables whose rows name a cell and its parent."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest, check_spot_count
+from lineagraph.loaders.embryos.records import linked_record
+from lineagraph.loaders.embryos.sightings import Sightings
+from lineagraph.loaders.tables.reader import Table
+from lineagraph.model.arrays import Indices
+from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
+
+
+def forest_of(table: Table, ids: list[str], parents: list[str], labels: list[str]) -> tuple[Forest, Indices]:
+    """The cells, and each row's cell. A parent that is blank, or the cell itself, is none."""
+    cell_of_row, distinct = pd.factorize(np.array(ids, dtype=object))
+    cells: list[str] = distinct.tolist()
+    position = {id: cell for cell, id in enumerate(cells)}
+    lines = [table.lines[row] for row in np.unique(cell_of_row, return_index=True)[1].tolist()]
+    own = {id: label for id, label in sorted(set(zip(ids, labels, strict=True))) if label}
+    forest = Forest(Path(table.file), cells, [own.get(id, "") for id in cells], [NO_MOTHER] * len(cells), lines)
+    for id, parent in sorted(set(zip(ids, parents, strict=True))):
+        cell = position[id]
+        if parent in ("", id):
+            continue
+        if parent not in position:
+            forest.flaws.append((cell, "link", f"has the parent {parent[:40]}, which is not in the file"))
+        elif forest.mothers[cell] == NO_MOTHER:
+            forest.mothers[cell] = position[parent]
+        else:
+            forest.doubt(cell, "merge", f"has {parent[:40]} as a second parent")
+            forest.doubt(position[parent], "merge", f"joins {id[:40]}")
+    return forest, cell_of_row
+
+
+def spans_record(
+    table: Table,
+    forest: Forest,
+    cell_of_row: Indices,
+    firsts: NDArray[np.int64],
+    lasts: NDArray[np.int64],
+    options: EmbryoOptions,
+) -> EmbryoRecord:
+    """For a table that gives each track's first and last frame."""
+    counts = lasts - firsts + 1
+    if len(bad := np.flatnonzero(counts < 1)):
+        row = int(bad[0])
+        raise table.error(f"has a track that ends in frame {lasts[row]}, before it begins. Correct its frames.", row)
+    check_spot_count(forest.file, sum(counts.tolist()))
+    rows = np.repeat(np.arange(len(counts)), counts)
+    frames = firsts[rows] + np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+    seen = Sightings([], frames, np.array(table.lines)[rows].tolist(), {})
+    return linked_record(forest, seen, cell_of_row[rows], options)
