@@ -7,6 +7,7 @@ from pathlib import Path
 
 AREAS = (
     "core",
+    "trackers",
     "timing",
     "trees",
     "clades",

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import combinations, pairwise
 
-from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells
 from lineagraph.loaders.embryos.sightings import check_depth, tidy_name
 from lineagraph.loaders.embryos.worm_names import are_worm_names
 from lineagraph.model.names import name_of, path_of
@@ -12,20 +12,20 @@ from lineagraph.model.names import name_of, path_of
 _LONGEST_NAME = 100
 
 
-def name_cells(forest: Forest, is_worm: bool | None) -> tuple[list[str], list[str | None]]:
+def name_cells(linked: LinkedCells, is_worm: bool | None) -> tuple[list[str], list[str | None]]:
     """Each cell's name, which is unique, and its path. `is_worm` is what the user says, if anything."""
-    labels, paths, downward = forest.labels, dict[int, str](), forest.downward()
+    labels, paths, downward = linked.labels, dict[int, str](), linked.downward()
     if is_worm is None:
-        links = [(labels[cell], labels[mother]) for cell, mother in enumerate(forest.mothers) if mother != NO_MOTHER]
+        links = [(labels[cell], labels[mother]) for cell, mother in enumerate(linked.mothers) if mother != NO_MOTHER]
         is_worm = are_worm_names(labels, links)
     if is_worm:
         paths = {cell: path for cell, label in enumerate(labels) if (path := path_of(label)) is not None}
         for cell, path in paths.items():
-            check_depth(path, forest.file, forest.lines[cell] or None)
-        _drop_repeated(forest, paths, _drop_contradicted(forest, downward[::-1], paths))
-        _link_by_name(forest, paths)
-    wanted = [tidy_name(label) if cell in paths else label or forest.ids[cell] for cell, label in enumerate(labels)]
-    return _unique(list(map(_safe, wanted)), forest.ids, paths), [paths.get(cell) for cell in range(len(labels))]
+            check_depth(path, linked.file, linked.lines[cell] or None)
+        _drop_repeated(linked, paths, _drop_contradicted(linked, downward[::-1], paths))
+        _link_by_name(linked, paths)
+    wanted = [tidy_name(label) if cell in paths else label or linked.ids[cell] for cell, label in enumerate(labels)]
+    return _unique(list(map(_safe, wanted)), linked.ids, paths), [paths.get(cell) for cell in range(len(labels))]
 
 
 def _safe(name: str) -> str:
@@ -48,12 +48,12 @@ def _unique(wanted: list[str], ids: list[str], paths: dict[int, str]) -> list[st
     return names
 
 
-def _drop_contradicted(forest: Forest, upward: list[int], paths: dict[int, str]) -> Counter[int]:
+def _drop_contradicted(linked: LinkedCells, upward: list[int], paths: dict[int, str]) -> Counter[int]:
     """Of two names that cannot both be right, the one that fewer others bear out goes; in a tie, both do.
 
     Returns how many bear out each name.
     """
-    daughters = forest.daughters()
+    daughters = linked.daughters()
     while True:
         support, clashes = _compare(upward, daughters, paths)
         if not clashes:
@@ -61,8 +61,8 @@ def _drop_contradicted(forest: Forest, upward: list[int], paths: dict[int, str])
         for cell, other in (*clashes, *((other, cell) for cell, other in clashes)):
             if cell in paths and support[cell] <= support[other]:
                 del paths[cell]
-                beside = "its number of ancestors" if cell == other else f"its links to {forest.labels[other][:50]}"
-                forest.flaws.append((cell, "name", f"is not taken for a Sulston name, given {beside}"))
+                beside = "its number of ancestors" if cell == other else f"its links to {linked.labels[other][:50]}"
+                linked.flaws.append((cell, "name", f"is not taken for a Sulston name, given {beside}"))
 
 
 def _compare(
@@ -96,7 +96,7 @@ def _compare(
     return support, clashes
 
 
-def _drop_repeated(forest: Forest, paths: dict[int, str], support: Counter[int]) -> None:
+def _drop_repeated(linked: LinkedCells, paths: dict[int, str], support: Counter[int]) -> None:
     rivals = defaultdict[str, list[int]](list)
     for cell, path in paths.items():
         rivals[path].append(cell)
@@ -104,21 +104,21 @@ def _drop_repeated(forest: Forest, paths: dict[int, str], support: Counter[int])
         cells.sort(key=support.__getitem__, reverse=True)
         for cell in cells[len(cells) == 1 or support[cells[0]] > support[cells[1]] :]:
             detail = f"is one of {len(cells)} cells called {name_of(paths.pop(cell))}, and is not taken for it"
-            forest.flaws.append((cell, "repeated cell", detail))
+            linked.flaws.append((cell, "repeated cell", detail))
 
 
-def _link_by_name(forest: Forest, paths: dict[int, str]) -> None:
+def _link_by_name(linked: LinkedCells, paths: dict[int, str]) -> None:
     """A cell whose name makes it the daughter of another must be linked to that one."""
-    at_path, counts = {path: cell for cell, path in paths.items()}, Counter(forest.mothers)
+    at_path, counts = {path: cell for cell, path in paths.items()}, Counter(linked.mothers)
     for path, cell in sorted(at_path.items()):
         mother = at_path.get(path[:-1]) if path else None
-        if mother is None or mother not in paths or mother == forest.mothers[cell]:
+        if mother is None or mother not in paths or mother == linked.mothers[cell]:
             continue
-        if forest.mothers[cell] == NO_MOTHER and counts[mother] < 2:
-            forest.mothers[cell] = mother
+        if linked.mothers[cell] == NO_MOTHER and counts[mother] < 2:
+            linked.mothers[cell] = mother
             counts[mother] += 1
-            forest.doubt(cell, "link", f"is a daughter of {name_of(path[:-1])} by its name only")
+            linked.doubt(cell, "link", f"is a daughter of {name_of(path[:-1])} by its name only")
         else:
             del paths[cell]
             detail = f"is not taken for a Sulston name, since it is not linked to {name_of(path[:-1])}"
-            forest.flaws.append((cell, "name", detail))
+            linked.flaws.append((cell, "name", detail))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lineagraph.loaders.embryos.forest import NO_MOTHER, check_cell_count
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, check_cell_count
 from lineagraph.model.errors import InputError
 
 _TOKEN = re.compile(r"""\s+|\[[^\]]*+\]|'(?:[^']|'')*+'|"[^"]*+"|[(),:;]|[^\[\]'"(),:;\s][^\[\](),:;\r\n]*+|(.)""")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest, check_spot_count
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, check_spot_count
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings
 from lineagraph.loaders.tables.reader import Table
@@ -14,31 +14,31 @@ from lineagraph.model.arrays import Indices
 from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
 
 
-def forest_of(table: Table, ids: list[str], parents: list[str], labels: list[str]) -> tuple[Forest, Indices]:
+def link_rows(table: Table, ids: list[str], parents: list[str], labels: list[str]) -> tuple[LinkedCells, Indices]:
     """The cells, and each row's cell. A parent that is blank, or the cell itself, is none."""
     cell_of_row, distinct = pd.factorize(np.array(ids, dtype=object))
     cells: list[str] = distinct.tolist()
     position = {id: cell for cell, id in enumerate(cells)}
     lines = [table.lines[row] for row in np.unique(cell_of_row, return_index=True)[1].tolist()]
     own = {id: label for id, label in sorted(set(zip(ids, labels, strict=True))) if label}
-    forest = Forest(Path(table.file), cells, [own.get(id, "") for id in cells], [NO_MOTHER] * len(cells), lines)
+    linked = LinkedCells(Path(table.file), cells, [own.get(id, "") for id in cells], [NO_MOTHER] * len(cells), lines)
     for id, parent in sorted(set(zip(ids, parents, strict=True))):
         cell = position[id]
         if parent in ("", id):
             continue
         if parent not in position:
-            forest.flaws.append((cell, "link", f"has the parent {parent[:40]}, which is not in the file"))
-        elif forest.mothers[cell] == NO_MOTHER:
-            forest.mothers[cell] = position[parent]
+            linked.flaws.append((cell, "link", f"has the parent {parent[:40]}, which is not in the file"))
+        elif linked.mothers[cell] == NO_MOTHER:
+            linked.mothers[cell] = position[parent]
         else:
-            forest.doubt(cell, "merge", f"has {parent[:40]} as a second parent")
-            forest.doubt(position[parent], "merge", f"joins {id[:40]}")
-    return forest, cell_of_row
+            linked.doubt(cell, "merge", f"has {parent[:40]} as a second parent")
+            linked.doubt(position[parent], "merge", f"joins {id[:40]}")
+    return linked, cell_of_row
 
 
 def spans_record(
     table: Table,
-    forest: Forest,
+    linked: LinkedCells,
     cell_of_row: Indices,
     firsts: NDArray[np.int64],
     lasts: NDArray[np.int64],
@@ -49,8 +49,8 @@ def spans_record(
     if len(bad := np.flatnonzero(counts < 1)):
         row = int(bad[0])
         raise table.error(f"has a track that ends in frame {lasts[row]}, before it begins. Correct its frames.", row)
-    check_spot_count(forest.file, sum(counts.tolist()))
+    check_spot_count(linked.file, sum(counts.tolist()))
     rows = np.repeat(np.arange(len(counts)), counts)
     frames = firsts[rows] + np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
     seen = Sightings([], frames, np.array(table.lines)[rows].tolist(), {})
-    return linked_record(forest, seen, cell_of_row[rows], options)
+    return linked_record(linked, seen, cell_of_row[rows], options)

@@ -7,8 +7,8 @@ from lineagraph.loaders.embryos.acetree import Config, default_id
 from lineagraph.loaders.embryos.calibration import calibrate
 from lineagraph.loaders.embryos.conditions import names_controls
 from lineagraph.loaders.embryos.curation import curated_rows, distrust_raw_frames
-from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest, bounded
 from lineagraph.loaders.embryos.lineage import missing_lineages, trace_lineage, trace_links
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, bounded
 from lineagraph.loaders.embryos.linked_names import name_cells
 from lineagraph.loaders.embryos.sightings import Sightings, gather
 from lineagraph.loaders.embryos.worm_names import is_worm
@@ -56,18 +56,18 @@ def movie_record(
     return record
 
 
-def linked_record(forest: Forest, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions) -> EmbryoRecord:
+def linked_record(linked: LinkedCells, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions) -> EmbryoRecord:
     """The embryo of a file whose links give the tree. `cell_of_row` has each sighting's cell."""
-    names, paths = name_cells(forest, is_worm(options.species))
+    names, paths = name_cells(linked, is_worm(options.species))
     seen = replace(
         seen,
         names=[names[cell] for cell in cell_of_row.tolist()],
         paths=dict(zip(names, paths, strict=True)),
-        unreliable={names[cell] for cell in forest.doubtful},
-        findings=seen.findings + forest.findings(names),
+        unreliable={names[cell] for cell in linked.doubtful},
+        findings=seen.findings + linked.findings(names),
     )
-    mothers = {names[cell]: names[mother] for cell, mother in enumerate(forest.mothers) if mother != NO_MOTHER}
-    record = movie_record(forest.file, seen, options, mothers=mothers)
+    mothers = {names[cell]: names[mother] for cell, mother in enumerate(linked.mothers) if mother != NO_MOTHER}
+    record = movie_record(linked.file, seen, options, mothers=mothers)
     record.findings = bounded(record.findings)
     return record
 

@@ -1,6 +1,5 @@
 """A tracker's spots and the links between them, joined into cells."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest, check_spot_count
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, check_spot_count
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings, tidy_name
 from lineagraph.loaders.embryos.worm_names import is_worm
@@ -20,8 +19,6 @@ from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
 from lineagraph.model.names import path_of
 from lineagraph.model.wording import counted
-
-_DEFAULT_LABEL = re.compile(r"ID\d+")
 
 
 @dataclass
@@ -41,8 +38,9 @@ def spots_record(path: Path, spots: Spots, options: EmbryoOptions) -> EmbryoReco
     """A cell is a run of linked spots from one division to the next."""
     seen, ids = spots.seen, spots.ids
     check_spot_count(path, len(ids))
+    # Trackers label a spot with its number, until someone gives it a name.
     labels = [
-        "" if label == id or _DEFAULT_LABEL.fullmatch(label) else label
+        "" if label == id or (label[:2] == "ID" and label[2:].isdigit()) else label
         for label, id in zip(seen.names, map(str, ids.tolist()), strict=True)
     ]
     rows, links = _wanted(path, spots, labels, options.curated_until)
@@ -57,11 +55,11 @@ def spots_record(path: Path, spots: Spots, options: EmbryoOptions) -> EmbryoReco
     cell_of_row = np.searchsorted(firsts, _first_spots(before, starts))
     mothers = np.where(before[firsts] < 0, NO_MOTHER, cell_of_row[before[firsts]]).tolist()
     names = [f"ID{id}" if str(id).isdigit() else str(id) for id in ids[firsts].tolist()]
-    forest = Forest(path, names, [""] * len(names), mothers, [seen.lines[row] for row in firsts.tolist()])
+    linked = LinkedCells(path, names, [""] * len(names), mothers, [seen.lines[row] for row in firsts.tolist()])
     for row, kind, detail in flaws:
-        forest.doubt(int(cell_of_row[row]), kind, detail)
-    _choose_labels(forest, labels, cell_of_row)
-    return linked_record(forest, seen, cell_of_row, options)
+        linked.doubt(int(cell_of_row[row]), kind, detail)
+    _choose_labels(linked, labels, cell_of_row)
+    return linked_record(linked, seen, cell_of_row, options)
 
 
 def _wanted(path: Path, spots: Spots, labels: list[str], curated_until: int | None) -> tuple[Indices, Indices]:
@@ -159,15 +157,15 @@ def _lone_daughters(labels: list[str], before: Indices, starts: Mask, followers:
     return found
 
 
-def _choose_labels(forest: Forest, labels: list[str], cell_of_row: Indices) -> None:
+def _choose_labels(linked: LinkedCells, labels: list[str], cell_of_row: Indices) -> None:
     """A cell's own label is the commonest on its spots, other than those that it only keeps from its mother."""
     rows, handed_down = _labels_in_time(labels, cell_of_row), dict[int, set[str]]()
-    for cell in forest.downward() if rows else ():
-        inherited = handed_down.get(forest.mothers[cell], set())
+    for cell in linked.downward() if rows else ():
+        inherited = handed_down.get(linked.mothers[cell], set())
         counts = Counter(labels[row] for row in rows.get(cell, ()))
         own = [label for label, _ in counts.most_common() if tidy_name(label) not in inherited]
         worms = [label for label in own if path_of(label) is not None]
-        forest.labels[cell] = next(iter(worms or own), "")
-        handed_down[cell] = ({tidy_name(label) for label in counts} & inherited) | {tidy_name(forest.labels[cell])}
+        linked.labels[cell] = next(iter(worms or own), "")
+        handed_down[cell] = ({tidy_name(label) for label in counts} & inherited) | {tidy_name(linked.labels[cell])}
         if others := [label for label in worms if path_of(label) != path_of(worms[0])]:
-            forest.doubt(cell, "name", f"is also labeled {others[0][:50]} in some frames")
+            linked.doubt(cell, "name", f"is also labeled {others[0][:50]} in some frames")

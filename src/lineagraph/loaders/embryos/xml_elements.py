@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
 
 import numpy as np
+import orjson
 
 from lineagraph.loaders.tables import files
 from lineagraph.model import limits
-from lineagraph.model.arrays import Floats
+from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import InputError
 
 SCANNED_FROM_BYTES = 2**22
 _PLAIN_START = re.compile(rb"""<\?xml version=["']1\.0["'] encoding=["'](?i:UTF-8)["']\?>\s*<(\w+)""")
-_TAIL_BYTES = 200
+_TAIL_BYTES, _BLOCK_BYTES = 200, 2**18
 
 Wanted = Mapping[str, Sequence[str]]
 
@@ -31,6 +33,8 @@ class Elements:
 
     def numbers(self, name: str) -> Floats:
         texts = self.values[name]
+        with suppress(ValueError, TypeError):  # orjson is several times as fast as float, but knows no NaN
+            return np.array(orjson.loads(f"[{','.join(texts)}]"), np.float64).reshape(len(texts))
         try:
             return np.fromiter(map(float, texts), np.float64, len(texts))
         except ValueError:
@@ -91,6 +95,12 @@ def _parse(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements]:
     return found
 
 
+def _line_ends(content: bytes) -> Indices:
+    """Block by block, which stays in the processor's cache."""
+    codes, starts = np.frombuffer(content, np.uint8), range(0, len(content), _BLOCK_BYTES)
+    return np.concatenate([at + np.flatnonzero(codes[at : at + _BLOCK_BYTES] == ord("\n")) for at in starts])
+
+
 def _scan(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements] | None:
     """Thrice as fast as the parser, since it passes over the other attributes. None unless the file is plain.
 
@@ -101,7 +111,7 @@ def _scan(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements] | N
         return None
     if b"!" in content and b"<!" in content:
         return None
-    line_ends, found = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n")), {}
+    line_ends, found = _line_ends(content), {}
     offsets: dict[str, list[int]] = {tag: [] for tag in wanted}
     for match in re.finditer(rb"<(%b)[\s/>]" % "|".join(wanted).encode(), content):
         offsets[match[1].decode()].append(match.start())

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.embryos.declaration import TableFormat
-from lineagraph.loaders.embryos.parents import forest_of, spans_record
+from lineagraph.loaders.embryos.parents import link_rows, spans_record
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings
 from lineagraph.loaders.embryos.spots import Spots, spots_record
@@ -144,11 +144,11 @@ def _read(table: Table, options: EmbryoOptions) -> list[EmbryoRecord]:
         if all(map(_SMALL_NUMBER.fullmatch, {*ids, *children})):
             spots, links = spots.astype(np.int64), links.astype(np.int64)
         return [spots_record(Path(table.file), Spots(spots, seen, links), options)]
-    forest, cell_of_row = forest_of(table, ids, parents, labels)
+    linked, cell_of_row = link_rows(table, ids, parents, labels)
     if last:
-        return [spans_record(table, forest, cell_of_row, seen.frames, lasts, options)]
+        return [spans_record(table, linked, cell_of_row, seen.frames, lasts, options)]
     seen.births_only = one_row_each
-    return [linked_record(forest, seen, cell_of_row, options)]
+    return [linked_record(linked, seen, cell_of_row, options)]
 
 
 FORMAT = TableFormat(

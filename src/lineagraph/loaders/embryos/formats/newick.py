@@ -4,8 +4,8 @@ from pathlib import Path
 
 from lineagraph.loaders.embryos.acetree import default_id
 from lineagraph.loaders.embryos.declaration import PathFormat
-from lineagraph.loaders.embryos.forest import NO_MOTHER, Forest, bounded
 from lineagraph.loaders.embryos.lineage import brood_flaw, in_order
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, bounded
 from lineagraph.loaders.embryos.linked_names import name_cells
 from lineagraph.loaders.embryos.newick_text import Node, parse_newick
 from lineagraph.loaders.embryos.records import embryo_record
@@ -33,31 +33,31 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
     nodes = parse_newick(files.read_text(path), path)
     minutes, measured = _minutes_in_a_unit(path, nodes, options)
     labels = [node.label for node in nodes]
-    forest = Forest(path, _ids(nodes), labels, [node.parent for node in nodes], [node.line for node in nodes])
-    names, paths = name_cells(forest, is_worm(options.species))
+    linked = LinkedCells(path, _ids(nodes), labels, [node.parent for node in nodes], [node.line for node in nodes])
+    names, paths = name_cells(linked, is_worm(options.species))
     cells = {
         at: CellRecord(names[at], paths[at], lifetime=None if node.length is None else round(node.length * minutes, 6))
         for at, node in enumerate(nodes)
         if not (minutes and _only_joins(node, paths[at]))
     }
-    daughters, opening = forest.daughters(), {NO_MOTHER}
-    for at in forest.downward():
+    daughters, opening = linked.daughters(), {NO_MOTHER}
+    for at in linked.downward():
         cell, brood = cells.get(at), [daughter for daughter in daughters[at] if daughter in cells]
-        if forest.mothers[at] in opening:
+        if linked.mothers[at] in opening:
             if cell is None:
                 opening.add(at)
             else:
                 cell.birth = 0.0
         if cell and brood:
             flaw = brood_flaw(cell, [cells[daughter] for daughter in brood])
-            forest.flaws += [(at, flaw.kind, flaw.detail)] if flaw else []
-            is_seen = (flaw is None or flaw.is_division) and forest.doubtful.isdisjoint(brood)
+            linked.flaws += [(at, flaw.kind, flaw.detail)] if flaw else []
+            is_seen = (flaw is None or flaw.is_division) and linked.doubtful.isdisjoint(brood)
             _divide(cell, [cells[daughter] for daughter in brood], is_seen, nodes[at])
-    mothers = {names[at]: names[mother] for at in cells if (mother := forest.mothers[at]) in cells}
+    mothers = {names[at]: names[mother] for at in cells if (mother := linked.mothers[at]) in cells}
     ends = [cell.birth + (cell.lifetime or 0) for cell in cells.values() if cell.birth is not None]
     measured["duration"] = round(max(ends), 6) if minutes and ends else None
     record = embryo_record(options.embryo or default_id(path), in_order([*cells.values()], mothers), measured, options)
-    record.sources, record.findings = [files.describe(path)], bounded(forest.findings(names))
+    record.sources, record.findings = [files.describe(path)], bounded(linked.findings(names))
     return [record]
 
 

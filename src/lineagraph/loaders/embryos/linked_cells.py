@@ -15,7 +15,7 @@ NO_MOTHER = -1
 
 
 @dataclass
-class Forest:
+class LinkedCells:
     """Parallel lists, with an entry for each cell.
 
     `ids` name the cells that have no label of their own, and `mothers` are positions. `flaws` has a cell, and the
@@ -55,12 +55,12 @@ class Forest:
             raise InputError(self.file, problem, self.lines[cell] or None)
         return order
 
-    def joined(self, into: dict[int, int]) -> tuple["Forest", Indices]:
+    def joined(self, into: dict[int, int]) -> tuple["LinkedCells", Indices]:
         """With some cells made part of others, and each former cell's position now."""
         kept = [cell for cell in range(len(self.ids)) if cell not in into]
         now = {cell: position for position, cell in enumerate(kept)} | {NO_MOTHER: NO_MOTHER}
         now |= {cell: now[whole] for cell, whole in into.items()}
-        forest = Forest(
+        linked = LinkedCells(
             self.file,
             [self.ids[cell] for cell in kept],
             [self.labels[cell] for cell in kept],
@@ -69,7 +69,7 @@ class Forest:
             [(now[cell], kind, detail) for cell, kind, detail in self.flaws],
             {now[cell] for cell in self.doubtful},
         )
-        return forest, np.array([now[cell] for cell in range(len(self.ids))])
+        return linked, np.array([now[cell] for cell in range(len(self.ids))])
 
     def findings(self, names: list[str]) -> list[Finding]:
         file = self.file.name
