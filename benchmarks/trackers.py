@@ -14,8 +14,7 @@ from tests.support.trackers import growing, write_trackmate
 
 ROUNDS = 3
 OURS = (
-    "from pathlib import Path\nfrom lineagraph.loaders.embryos.reader import EmbryoOptions, embryo_formats, read_embryos"
-    "\nembryo_formats()",
+    "from pathlib import Path\nfrom lineagraph.loaders.embryos.reader import *\nembryo_formats()",
     "read_embryos(Path(sys.argv[1]), EmbryoOptions())",
     "sum(len(cell.frames) for cell in found[0].cells)",
 )
@@ -32,6 +31,7 @@ print(time.perf_counter() - wall, time.process_time() - cpu, {})
 def main(scratch: Path, large: bool) -> None:
     movie = growing(400_000 if large else 100_000)  # ten times as many would be past the size limit
     spots, file = len(movie.spots), write_trackmate(scratch / "trackmate.xml", movie)
+    small = write_trackmate(scratch / "small.xml", growing(100))
     readers = {"ours": (sys.executable, OURS)}
     python = os.environ.get("LINEAGETREE_PYTHON", sys.executable)
     if subprocess.run([python, "-c", PEERS[0]], capture_output=True).returncode == 0:
@@ -47,9 +47,14 @@ def main(scratch: Path, large: bool) -> None:
     if peer := best.get("peer"):
         note = f"LineageTree takes {peer[0]:.2f} s; by CPU time, {peer[1] / cpu:.1f} x"
         report("  as fast as LineageTree", peer[0] / wall, "x", note=note)
-    shutil.rmtree(graph := scratch / "trackers.graph", ignore_errors=True)
-    for name in ("load embryos, into a new graph", "load embryos again, unchanged"):
-        used = run_lineagraph(graph, "load", "embryos", file)
+    for graph in ("floor", "trackers"):
+        shutil.rmtree(scratch / f"{graph}.graph", ignore_errors=True)
+    for name, graph, loaded in (
+        ("load embryos of 100 spots into a new graph, as the floor", "floor", small),
+        ("load embryos of that file into a new graph", "trackers", file),
+        ("load embryos of that file again, unchanged", "trackers", file),
+    ):
+        used = run_lineagraph(scratch / f"{graph}.graph", "load", "embryos", loaded)
         report(name, used.seconds, "s", note=f"CPU {used.cpu_seconds:.1f} s, {used.gigabytes:.1f} GB")
 
 

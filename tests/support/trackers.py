@@ -1,6 +1,7 @@
 """Simulated movies, and writers of them in the forms that trackers save. None of it is real data."""
 
 import random
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
@@ -165,5 +166,6 @@ def write_geff(path, movie, zarr_format=2, units=("frame", "micrometer"), scales
     graph.add_edges_from(movie.links)
     pairs = {"axis_types": ("time", "space"), "axis_units": units, "axis_scales": scales, "scaled_units": scaled_units}
     axes = {name: [pair[0], *[pair[1]] * 3] for name, pair in pairs.items() if pair}
-    geff.write(graph, path, axis_names=list("tzyx"), zarr_format=zarr_format, **axes)
+    with warnings.catch_warnings(action="ignore"):  # zarr 3 has no settled type for text
+        geff.write(graph, path, axis_names=list("tzyx"), zarr_format=zarr_format, **axes)
     return path

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells
 from lineagraph.loaders.embryos.sightings import check_depth, tidy_name
@@ -49,7 +49,7 @@ def _unique(wanted: list[str], ids: list[str], paths: dict[int, str]) -> list[st
 
 
 def _drop_contradicted(linked: LinkedCells, upward: list[int], paths: dict[int, str]) -> Counter[int]:
-    """Of two names that cannot both be right, the one that fewer others bear out goes; in a tie, both do.
+    """Of two names that cannot both be right, the one that the others bear out less goes; in a tie, both do.
 
     Returns how many bear out each name.
     """
@@ -58,8 +58,9 @@ def _drop_contradicted(linked: LinkedCells, upward: list[int], paths: dict[int, 
         support, clashes = _compare(upward, daughters, paths)
         if not clashes:
             return support
+        against = Counter(chain.from_iterable(clashes))
         for cell, other in (*clashes, *((other, cell) for cell, other in clashes)):
-            if cell in paths and support[cell] <= support[other]:
+            if cell in paths and (support[cell], -against[cell]) <= (support[other], -against[other]):
                 del paths[cell]
                 beside = "its number of ancestors" if cell == other else f"its links to {linked.labels[other][:50]}"
                 linked.flaws.append((cell, "name", f"is not taken for a Sulston name, given {beside}"))
@@ -82,8 +83,10 @@ def _compare(
         # Only two can be sisters, so of a crowd of daughters, neighbors in the order of paths are enough to compare.
         below.sort(key=lambda claim: claim[1])
         for (one, path), (other, its) in combinations(below, 2) if len(below) < 4 else pairwise(below):
-            if cell not in paths or path == its:
-                verdicts.append((one, other, path != its and path[:-1] == its[:-1]))
+            are_sisters = path != its and path[:-1] == its[:-1]
+            # Under a named mother, it is with her that a wrong daughter clashes.
+            if are_sisters or cell not in paths or path == its:
+                verdicts.append((one, other, are_sisters))
         for one, other, agree in verdicts:
             if agree:
                 support.update((one, other))

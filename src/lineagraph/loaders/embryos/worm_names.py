@@ -10,7 +10,6 @@ from lineagraph.model.names import name_of, path_of, sister_of
 from lineagraph.model.species import WORM, known_species
 
 _TRACKERS_NAME = re.compile(r"(?i)nuc|polar|pb|nill|track|spot|id[\W_]?\d|cell|un(known|named)|[-+\d._]*$")
-_ACETREES_NAME = re.compile(r"(?i)nuc|polar|pb|nill")
 # Other animals have an AB, a D or a P2, and a Cap or an Ear may be just that.
 _ONLY_IN_WORMS = re.compile(
     r"(?i:EMS|AB[. ]?[ap]([lr][aplrdv]*)?|MS[. ]?[ap][aplrdv]*)|[CDE][. ]?[aplr][ap]{2}[aplrdv]*"
@@ -50,13 +49,12 @@ def are_worm_names(labels: Iterable[str], links: Iterable[tuple[str, str]]) -> b
 
 
 def names_give_the_tree(names: list[str], parents: list[str], ids: list[str]) -> bool:
-    """Whether a table's cells are a worm's, and none but AceTree's unnamed nuclei depend on its parent column."""
+    """Whether a table's cells are a worm's, and its parent column links only those with Sulston names."""
     distinct, name_by_id = set(names), dict(zip(ids, names, strict=True))
     mothers = (parent if parent in distinct else name_by_id.get(parent, parent) for parent in parents)
     links = {(name, mother) for name, mother in zip(names, mothers, strict=True) if name != mother}
     linked = {name for link in links if link[1] in distinct for name in link}
-    others = {name for name in linked if path_of(name) is None and not _ACETREES_NAME.match(name)}
-    return not others and are_worm_names(distinct, links)
+    return None not in map(path_of, linked) and are_worm_names(distinct, links)
 
 
 def drop_summaries(table: Table, cell_column: str) -> None:

@@ -16,7 +16,7 @@ _LENGTH = rb":-?(?:(?:0\.0*+|\d++\.)\d{1,8}+(?<!0)|\d++)(?:e-\d++)?"
 _LEAF = rb"\(*+(?:[\w.-]++|(?:'[^']*+')++)" + _LENGTH
 TREE_FORM = rb"\A(?:%b(?:\)[\d.e-]*+%b)*+(?:,|\);\r?\n\Z))++(?<=\n)\Z" % (_LEAF, _LENGTH)
 # A lineage has a Sulston name or a quoted label on every node.
-_CELL = rb"(?:(?:AB|E?MS|[CDE]|[PZ]\d)[aplrdv]*+|(?:'[^']*+')++)(?::[\d.e-]++)?"
+_CELL = rb"(?:(?:AB|E?MS|[CDE]|[PZ]\d)[aplrdv]*+|(?:'[^']*+')++)(?::[\d.e-]++)?(?:\[&&NHX:cycle=none\])?"
 LINEAGE_FORM = rb"\A(?:(?:[(),]*+%b)++;\r?\n)++\Z" % _CELL
 
 
@@ -34,11 +34,12 @@ def newick(branches: pd.DataFrame) -> str:
 def lineage_newick(cells: pd.DataFrame, forest: Forest, keys: Sequence[str]) -> str:
     """The cells with these `keys`, each followed by its descendants, as a line for each tree.
 
-    `cells` has the `name` and `lifetime` of those that were seen. A branch is as long as its cell was watched, in
-    minutes. Ancestors that were never seen join named cells into one tree, and have no length. A tracker's label is
-    always quoted, since a bare number on an inner node would be read as its support.
+    `cells` has the `name`, `lifetime` and cycle (`value`) of those that were seen. A branch is as long as its cell was
+    watched, in minutes. Ancestors that were never seen join named cells into one tree, and have no length. A tracker's
+    label is always quoted, since a bare number on an inner node would be read as its support.
     """
     names, lifetimes = cells["name"].to_dict(), cells["lifetime"].dropna().to_dict()
+    uncycled = set(cells.index[cells["value"].isna()])
     included, parts = set(keys), list[str]()
     for top in (key for key in keys if forest.mothers.get(key) not in included):
         while top not in names and len(forest.daughters(top)) == 1:
@@ -51,6 +52,9 @@ def lineage_newick(cells: pd.DataFrame, forest: Forest, keys: Sequence[str]) -> 
                 name = names[key] if key in names else name_of(key)
                 length = f":{round(float(lifetimes[key]), 6)}" if key in lifetimes else ""
                 daughters = forest.daughters(key)
+                # A reader would take its branch for a cycle, or without a length, the cell for one that was never seen.
+                if daughters and key in uncycled and (forest.mothers.get(key) in names or not length):
+                    length += "[&&NHX:cycle=none]"
                 waiting.append((None, ")" * bool(daughters) + (name if is_named(key) else _quoted(name)) + length))
                 waiting += reversed([(each, "," if at else "(") for at, each in enumerate(daughters)])
     return "".join(parts)

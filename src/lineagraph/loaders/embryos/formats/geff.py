@@ -38,7 +38,13 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
         ids = graph.array("nodes/ids").astype(np.int64)
         spots = Spots(ids, _sightings(path, graph, len(ids)), graph.array("edges/ids").astype(np.int64).reshape(-1, 2))
         own = _own_cells(path, graph, spots)
-    return [linked_record(own[0], spots.seen, own[1], options) if own else spots_record(path, spots, options)]
+        flags = graph.numbers("has_cycle") if own and graph.has("has_cycle") else np.ones(len(ids))
+    record = linked_record(own[0], spots.seen, own[1], options) if own else spots_record(path, spots, options)
+    # The flaws that cost these cells their cycles no longer show in the export.
+    withheld = {spots.seen.names[row] for row in np.flatnonzero(flags == 0).tolist()}
+    for cell in record.cells:
+        cell.cycle = None if cell.name in withheld else cell.cycle
+    return [record]
 
 
 def _along(graph: Graph, axis: dict[str, Any]) -> tuple[Floats, str]:
