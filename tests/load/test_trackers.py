@@ -71,7 +71,7 @@ def test_links_give_the_tree(form, tmp_path):
         assert (cell.path, cell.frames) == (None, [spot.frame for spot in spots])
         assert cell.x + cell.y + cell.z == pytest.approx([spot.xyz[axis] for axis in range(3) for spot in spots])
     assert not record.findings
-    assert len(jobs_from_path(tmp_path, EmbryoOptions())[0]) == 1 + ("zipped" in form)
+    assert len(jobs_from_path(tmp_path, EmbryoOptions())[0]) == 1
 
 
 @pytest.mark.parametrize("form", list(WRITERS)[:5])
