@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.errors import UsageError
+from lineagraph.model.forest import Forest, is_named
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,17 @@ class Tracks:
         paths, names = [self.paths[c] for c in cells], [self.names[c] for c in cells]
         frames, times = self.frames[steps], self.times[steps]
         return Tracks(self.embryo, paths, names, frames, times, step, cell, self.xyz[rows], self.signal[rows])
+
+
+@dataclass(frozen=True)
+class LinkedTracks(Tracks):
+    """With the cells that have links but no Sulston names. `paths` has the keys of `forest`."""
+
+    forest: Forest
+
+    @property
+    def has_names(self) -> bool:
+        return any(map(is_named, self.forest.mothers))
 
 
 @dataclass(frozen=True)

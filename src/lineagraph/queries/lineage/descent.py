@@ -29,6 +29,14 @@ class Descent:
         """As `Forest.under`, where the top may also be a nucleus without a link."""
         return self.forest.under(top) or ([top] if top is not None and top in self.cells.index else [])
 
+    def clones(self, keys: list[str]) -> dict[str, str]:
+        """For some trees' cells, the name of their tree's top, or in a single tree, of their side of its first fork."""
+        included = set(keys)
+        tops = [key for key in keys if self.forest.mothers.get(key) not in included]
+        while len(tops) == 1 and (daughters := self.forest.daughters(tops[0])):
+            tops = daughters
+        return {key: name for top, name in zip(tops, self.names(tops), strict=True) for key in self.under(top)}
+
     def names(self, keys: list[str]) -> list[str]:
         """As the embryo spells them, or as Sulston does where it does not show the cell."""
         own = self.cells["name"].to_dict()

@@ -10,7 +10,8 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import lineage_order
-from lineagraph.model.tracks import Tracks
+from lineagraph.model.tracks import LinkedTracks, Tracks
+from lineagraph.queries.lineage.descent import needs_links, pull_descent
 
 
 def pull_tracks(
@@ -18,6 +19,22 @@ def pull_tracks(
 ) -> Tracks:
     """One embryo's named cells, with those that a curator `excluded` only on request. What is not asked for is NaN."""
     return as_tracks(embryo, store.ask("tracks", embryo=embryo, positions=positions, signal=signal, excluded=excluded))
+
+
+def pull_every_track(store: Store, embryo: str, *, signal: bool = False) -> tuple[Tracks, list[str]]:
+    """All cells of an embryo's lineage that take up room, named or not, and the `paths` of the excluded ones.
+
+    An embryo without names that has no z is a flat movie, and lies at 0.
+    """
+    if not needs_links(store, embryo):
+        tracks = pull_tracks(store, embryo, signal=signal, excluded=True)
+        return tracks, excluded_cells(store, embryo)["path"].tolist()
+    descent = pull_descent(store, embryo, tracks=True, excluded=True)
+    cells = descent.seen(descent.under(None)).dropna(subset="frames")
+    tracks = as_tracks(embryo, cells.assign(path=cells.index))
+    if cells["path"].isna().all() and cells["z"].isna().all():
+        tracks.xyz[:, 2] = 0
+    return LinkedTracks(**vars(tracks), forest=descent.forest), cells.index[cells["excluded"].astype(bool)].tolist()
 
 
 def as_tracks(embryo: str, cells: pd.DataFrame) -> Tracks:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,34 +13,45 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.lines import Line2D
 
+from lineagraph.model.forest import Forest
 from lineagraph.model.names import lineage_order
 from lineagraph.views.figures import COLORS, MUTED, StyledFigure
 
 _STUB_MINUTES = 4.0
 _NAMED_LEAVES = 70
+_CROWDED_LEAVES = 1500  # past this, lines of the usual width would merge into a block
 _INCHES_A_LETTER = 0.065
 _SDS_IN_COLOR = 8.0
 _NAMED_DEFECTS = 12
 _DEFECT_COLORS = {"early": "#0072b2", "late": "#d55e00", "missed": "#7b3294", "extra": "#009e73"}
+
+Coloring = Callable[[pd.Series], Any]
 
 
 @dataclass(frozen=True)
 class LineagePanel:
     """`cells` is indexed by position below the root, with cell, birth, birth_seen, lifetime, outcome and value.
 
-    `marks` has a text and a color for each sublineage to shade, by the position of its root.
+    `marks` has a text and a color for each sublineage to shade, by the position of its root. Cells without names have
+    a forest's keys in place of positions, and `mothers` has the links that positions do not give.
     """
 
     title: str
     cells: pd.DataFrame
     marks: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    mothers: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def forest(self) -> Forest:
+        return Forest({key: self.mothers.get(key) for key in self.cells.index})
 
 
 def draw_lineage(
     trees: Sequence[LineagePanel], color_by: str, *, centered: bool = False, palette: dict[str, str] | None = None
 ) -> StyledFigure:
     """One tree, or two whose leaves face each other. With `centered`, values are z-scores."""
-    places = _places({position for tree in trees for position in tree.cells.index})
+    links = {key: None for tree in trees for key in tree.cells.index} | {k: m for t in trees for k, m in t.mothers.items()}
+    places = _places(trees[0].forest if len(trees) == 1 else Forest(links))
     leaves = max(places.values()) + 1
     figure = StyledFigure(figsize=(_inches_wide(leaves), 2 + 3 * len(trees)))
     panels = figure.subplots(len(trees), 1, sharex=True, squeeze=False)[:, 0]
@@ -47,17 +59,19 @@ def draw_lineage(
     color = _legend(figure, palette, color_by) if palette else _colors(figure, list(panels), values, color_by, centered)
 
     zero, since = _shared_zero(trees)
-    spans = [_spans(tree.cells, shift) for tree, shift in zip(trees, zero, strict=True)]
+    is_timed = any(tree.cells["birth"].notna().any() for tree in trees)
+    spans = [_spans(tree, shift) if is_timed else _generations(tree) for tree, shift in zip(trees, zero, strict=True)]
     first, last = min(span["start"].min() for span in spans), max(span["end"].max() for span in spans)
-    margin = 0.03 * (last - first) + 1
+    margin = 0.03 * (last - first) + is_timed
+    unit = f"minutes{since}" if is_timed else "generations"
     for number, (panel, tree, span) in enumerate(zip(panels, trees, spans, strict=True)):
         limits = (last + margin * (6 if leaves <= _NAMED_LEAVES else 1), first - margin)
-        panel.set(xlim=(-1, leaves), ylim=limits[::-1] if number else limits, ylabel=f"minutes{since}", xticks=[])
+        panel.set(xlim=(-1, leaves), ylim=limits[::-1] if number else limits, ylabel=unit, xticks=[])
         if number:
             panel.set_xlabel(tree.title, loc="left", size="large")
         else:
             panel.set_title(tree.title, loc="left")
-        _draw_tree(panel, tree.cells.join(span), places, color, leaves)
+        _draw_tree(panel, tree.cells.join(span), tree.forest, places, color, leaves)
         panel.spines["bottom"].set_visible(False)
         _shade(panel, tree.marks, places, named=number == len(trees) - 1)
     return figure
@@ -100,13 +114,13 @@ def draw_defect_trees(trees: Sequence[LineagePanel]) -> StyledFigure:
     return figure
 
 
-def _places(seen: set[str]) -> dict[str, float]:
+def _places(forest: Forest) -> dict[str, float]:
     """Leaves side by side, anterior first, and each mother midway between her daughters."""
-    positions = {position[:end] for position in seen for end in range(len(position) + 1)}
-    leaves = sorted(p for p in positions if p + "0" not in positions and p + "1" not in positions)
-    places = {position: float(place) for place, position in enumerate(leaves)}
-    for position in sorted(positions.difference(leaves), key=len, reverse=True):
-        places[position] = float(np.mean([places[position + d] for d in "01" if position + d in places]))
+    keys = forest.under(None)
+    places = {key: float(place) for place, key in enumerate(key for key in keys if not forest.daughters(key))}
+    for key in reversed(keys):
+        if daughters := forest.daughters(key):
+            places[key] = (places[daughters[0]] + places[daughters[-1]]) / 2
     return places
 
 
@@ -119,28 +133,40 @@ def _shared_zero(trees: Sequence[LineagePanel]) -> tuple[list[float], str]:
     return [float(tree.cells["birth"][first]) for tree in trees], " from the first shared birth"
 
 
-def _spans(cells: pd.DataFrame, zero: float) -> pd.DataFrame:
+def _generations(tree: LineagePanel) -> pd.DataFrame:
+    """Spans for a tree without times."""
+    depths: dict[str | None, int] = {None: -1}
+    for key in tree.forest.under(None):
+        depths[key] = depths[tree.forest.mothers[key]] + 1
+    start = pd.Series([depths[key] for key in tree.cells.index], tree.cells.index)
+    return pd.DataFrame({"start": start, "end": start + 1})
+
+
+def _spans(tree: LineagePanel, zero: float) -> pd.DataFrame:
     """Where each branch starts and ends. One that was watched for an unknown time reaches a daughter, or is a stub."""
+    cells = tree.cells
     start = cells["birth"].astype(float) - zero
-    next_birth = start.drop("", errors="ignore").groupby(lambda position: position[:-1]).min().reindex(cells.index)
+    next_birth = start.groupby(cells.index.map(tree.forest.mothers)).min().reindex(cells.index)
     start = start.fillna(next_birth - _STUB_MINUTES).fillna(0.0)
     end = next_birth.fillna(start + cells["lifetime"].astype(float).fillna(_STUB_MINUTES))
     return pd.DataFrame({"start": start, "end": end})
 
 
 def _draw_tree(
-    panel: Axes, cells: pd.DataFrame, places: dict[str, float], color: Callable[[Any], Any], leaves: float
+    panel: Axes, cells: pd.DataFrame, forest: Forest, places: dict[str, float], color: Coloring, leaves: float
 ) -> None:
-    width = float(np.clip(450 / leaves, 0.6, 2.4))
+    thinning = float(np.clip(_CROWDED_LEAVES / leaves, 0.2, 1))
+    width = float(np.clip(450 / leaves, 0.6, 2.4)) * thinning
     inches_a_leaf = 0.85 * _inches_wide(leaves) / leaves
     branches, forks = [], []
     ends = cells["end"].to_dict()
     for position, cell in zip(cells.index, cells.to_dict("records"), strict=True):
         x = places[position]
         branches.append([(x, cell["start"]), (x, cell["end"])])
-        if position and position[:-1] in ends:
-            forks.append([(places[position[:-1]], ends[position[:-1]]), (x, ends[position[:-1]])])
-        breadth = places.get(position + "1", x) - places.get(position + "0", x)
+        if (mother := forest.mothers[position]) is not None and mother in ends:
+            forks.append([(places[mother], ends[mother]), (x, ends[mother])])
+        below = [x, *map(places.__getitem__, forest.daughters(position))]
+        breadth = max(below) - min(below)
         if cell["outcome"] != "divided" and leaves <= _NAMED_LEAVES:
             offset, side = ((0, -3), "top") if panel.yaxis_inverted() else ((0, 3), "bottom")
             beyond: dict[str, Any] = {"rotation": 90, "size": 6, "ha": "center", "va": side}
@@ -148,29 +174,31 @@ def _draw_tree(
         elif 1.6 * breadth * inches_a_leaf >= _INCHES_A_LETTER * (len(cell["cell"]) + 1):
             middle = x, (cell["start"] + cell["end"]) / 2
             panel.annotate(cell["cell"], middle, (3, 0), textcoords="offset points", size=7, va="center")
-    panel.add_collection(LineCollection(forks, colors="#777777", linewidths=0.6))
-    panel.add_collection(LineCollection(branches, colors=[color(value) for value in cells["value"]], linewidths=width))
+    for lines, colors, wide in ((forks, "#777777", 0.6 * thinning), (branches, color(cells["value"]), width)):
+        panel.add_collection(LineCollection(lines, colors=colors, linewidths=wide, rasterized=thinning < 1))
     dead = cells[cells["outcome"] == "died"]
     panel.plot([places[position] for position in dead.index], dead["end"], "kx", markersize=4)
 
 
 def _colors(
     figure: StyledFigure, panels: list[Axes], values: pd.Series, label: str, centered: bool
-) -> Callable[[Any], Any]:
-    """Add a color bar for numbers or a legend for anything else, and return the color of a value."""
+) -> Coloring:
+    """Add a color bar for numbers or a legend for anything else, and return the colors of some values."""
     known = values.dropna().infer_objects()
     if known.dtype.kind in "iuf":
         low, high = known.astype(float).quantile([0.01, 0.99])
         norm = CenteredNorm(halfrange=_SDS_IN_COLOR) if centered else Normalize(low, high)
         scale = ScalarMappable(norm, "coolwarm" if centered else "viridis")
         figure.colorbar(scale, ax=panels, label=label, shrink=0.6, pad=0.01, aspect=30, extend="both")
-        return lambda value: MUTED if pd.isna(value) else scale.to_rgba(np.array(float(value)))
+        colors = scale.get_cmap().with_extremes(bad=MUTED)
+        return lambda values: colors(norm(np.ma.masked_invalid(values.to_numpy(float, na_value=np.nan))))
     names = known.astype(str)
     common = names.value_counts().index[: len(COLORS)]
     return _legend(figure, dict(zip(names[names.isin(common)].unique(), COLORS, strict=False)), label)
 
 
-def _legend(figure: StyledFigure, palette: dict[str, str], label: str) -> Callable[[Any], Any]:
+def _legend(figure: StyledFigure, palette: dict[str, str], label: str) -> Coloring:
     handles = [Line2D([], [], color=color, linewidth=3) for color in palette.values()]
-    figure.legend(handles, list(palette), title=label, loc="outside right center")
-    return lambda value: palette.get(str(value), MUTED)
+    if palette:
+        figure.legend(handles, list(palette), title=label, loc="outside right center")
+    return lambda values: [palette.get(str(value), MUTED) for value in values]
