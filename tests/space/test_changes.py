@@ -127,10 +127,10 @@ def test_shares_written_in_groups_are_whole_fresh_and_as_if_read_back(graph, eng
     monkeypatch.setattr("lineagraph.graphdb.results.runs._SHARES_IN_A_GROUP", 2)
     monkeypatch.setattr("lineagraph.graphdb.engines.embedded.is_worth_it", lambda folder, elements: True)
 
-    def failing_at_the_last(min_traced, tracks, infer=contacts._infer):
-        if tracks.embryo == "d":
+    def failing_at_the_last(min_traced, pulled, infer=contacts._infer):
+        if pulled[0].embryo == "d":
             raise UsageError("no more")
-        return infer(min_traced, tracks)
+        return infer(min_traced, pulled)
 
     with monkeypatch.context() as patch, pytest.raises(UsageError, match="no more"):
         patch.setattr(contacts, "_infer", failing_at_the_last)

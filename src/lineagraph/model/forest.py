@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from lineagraph.model.names import name_of
+
 _LABEL = "#"
 
 
@@ -13,6 +15,10 @@ def key_of(name: str, path: object) -> str:
 
 def is_named(key: str) -> bool:
     return not key.startswith(_LABEL)
+
+
+def name_in_key(key: str) -> str:
+    return name_of(key) if is_named(key) else key.removeprefix(_LABEL)
 
 
 def sister_order(key: str) -> tuple[bool, int, str]:
@@ -58,6 +64,14 @@ class Forest:
         return self.descent(
             sorted((key for key in self.mothers if is_named(key) and key.startswith(top)), key=sister_order)
         )
+
+    def clones(self, keys: list[str]) -> dict[str, str]:
+        """For some trees' cells, the name of their tree's top, or in a single tree, of their side of its first fork."""
+        included = set(keys)
+        tops = [key for key in keys if self.mothers.get(key) not in included]
+        while len(tops) == 1 and (daughters := self.daughters(tops[0])):
+            tops = daughters
+        return {key: name_in_key(top) for top in tops for key in self.descent([top])}
 
     def line(self, key: str) -> list[str]:
         """A cell's ancestors from the first down, and then the cell. A named one need not be in the forest."""

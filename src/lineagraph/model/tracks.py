@@ -113,13 +113,13 @@ class Reference(Tracks):
         return hashlib.sha256(repr([self.paths, self.counts.tolist(), self.cell.tolist()]).encode()).hexdigest()[:16]
 
 
-def step_of(stages: Indices, stage: int | None) -> int:
+def step_of(stages: Indices, stage: int | None, subject: str = "The reference") -> int:
     """The middle one of the steps whose number of cells is nearest to `stage`, which defaults to the last."""
     first, last = int(stages[0]), int(stages[-1])
     stage = last if stage is None else stage
     # A template seldom ends at a round number, so 350 also names a last stage of 345.
     if not first <= stage <= last * 1.05:
-        raise UsageError(f"The reference runs from {first} to {last} cells. Give a stage in that range.")
+        raise UsageError(f"{subject} runs from {first} to {last} cells. Give a stage in that range.")
     nearest = np.flatnonzero(stages == stages[np.abs(stages - stage).argmin()])
     return int(nearest[len(nearest) // 2])
 

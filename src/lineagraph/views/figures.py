@@ -20,6 +20,7 @@ COLORS = (
 )
 BRIGHT = [color for color in COLORS if color != "#000000"]  # for what lies under black text or lines
 MUTED = "#B0B0B0"
+DESCENT = "descends from"  # the legend of colors that follow links, and not Sulston's founders
 
 
 @contextmanager

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lineagraph.graphdb.store import Store
-from lineagraph.model.forest import Forest, is_named, key_of
-from lineagraph.model.names import name_of
-from lineagraph.queries.lineage.lookup import is_unnamed
+from lineagraph.model.forest import Forest, is_named, key_of, name_in_key
 
 
 @dataclass(frozen=True)
@@ -29,18 +27,10 @@ class Descent:
         """As `Forest.under`, where the top may also be a nucleus without a link."""
         return self.forest.under(top) or ([top] if top is not None and top in self.cells.index else [])
 
-    def clones(self, keys: list[str]) -> dict[str, str]:
-        """For some trees' cells, the name of their tree's top, or in a single tree, of their side of its first fork."""
-        included = set(keys)
-        tops = [key for key in keys if self.forest.mothers.get(key) not in included]
-        while len(tops) == 1 and (daughters := self.forest.daughters(tops[0])):
-            tops = daughters
-        return {key: name for top, name in zip(tops, self.names(tops), strict=True) for key in self.under(top)}
-
     def names(self, keys: list[str]) -> list[str]:
         """As the embryo spells them, or as Sulston does where it does not show the cell."""
         own = self.cells["name"].to_dict()
-        return [own[key] if key in own else name_of(key) for key in keys]
+        return [own[key] if key in own else name_in_key(key) for key in keys]
 
 
 def pull_descent(
@@ -58,4 +48,4 @@ def pull_descent(
 
 def needs_links(store: Store, embryo: str) -> bool:
     """Whether paths alone would miss some of an embryo's lineage."""
-    return not store.ask("linked_labels", embryo=embryo).empty or is_unnamed(store, embryo)
+    return store.ask("any_name", embryo=embryo).empty or not store.ask("linked_labels", embryo=embryo).empty

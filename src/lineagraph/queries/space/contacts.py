@@ -14,14 +14,25 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.annotation import CONTACT_SUPPORT
 from lineagraph.model.claims import TOUCHES, Claim
 from lineagraph.model.errors import UsageError
-from lineagraph.model.jobs.options import CellName, Condition, Controls, Dataset, EmbryoId, Option, Result, Root
+from lineagraph.model.forest import key_of
+from lineagraph.model.jobs.options import (
+    CellName,
+    CellOrLabel,
+    Condition,
+    Controls,
+    Dataset,
+    EmbryoId,
+    Option,
+    Result,
+    Root,
+)
 from lineagraph.model.names import name_of, path_of
 from lineagraph.model.space import FIRM_FRAMES, FIRM_WALL, Evidence, EvidenceKind, MinSupport
 from lineagraph.model.wording import listed, log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.curation.claimed import CURATED, Stated, claims_in_force, with_claims
 from lineagraph.queries.lineage.controls import pair_with_controls
-from lineagraph.queries.lineage.lookup import require_cell, require_embryo, select_embryos
+from lineagraph.queries.lineage.lookup import require_cell, require_cell_in, require_named_embryo, select_embryos
 
 _ENOUGH_CONTROLS = 10
 _SUPPORT, _SPAN = "support embryos traced", "first_stage last_stage minutes area curated"
@@ -85,15 +96,17 @@ def cell_neighbors(
 
 
 @named_query(example='"SIM001", "MS"', returns="neighbor evidence first_stage last_stage area frames curated")
-def embryo_neighbors(store: Store, embryo: EmbryoId, cell: CellName, stage: AtStage = None) -> pd.DataFrame:
+def embryo_neighbors(store: Store, embryo: EmbryoId, cell: CellOrLabel, stage: AtStage = None) -> pd.DataFrame:
     """The cells that a cell touches in one embryo, inferred or measured."""
-    embryo, cell = require_embryo(store, embryo), require_cell(store, cell).name
-    neighbors = store.ask("embryo_neighbors", embryo=embryo, cell=cell, stage=stage)
+    own = require_cell_in(store, embryo, cell)
+    neighbors = store.ask("embryo_neighbors", embryo=embryo, path=own.path, cell=own.name, stage=stage)
     if neighbors.empty and store.ask("contact_spans", embryo=embryo, evidence="measured").empty:
         require_contacts(store, embryo, "inferred")
     else:
         _warn_if_stale(contact_shares(store, [embryo]))
-    return with_claims(neighbors, _claimed_neighbors(store, cell), new_rows=False)
+    labels = set(neighbors["neighbor"][neighbors.pop("is_label").astype(bool)])
+    claimed = [] if own.path is None else _claimed_neighbors(store, own.name)
+    return with_claims(neighbors, [each for each in claimed if each[1]["neighbor"] not in labels], new_rows=False)
 
 
 def contact_shares(store: Store, embryos: Container[str]) -> dict[str, StoredRun]:
@@ -111,6 +124,14 @@ def require_contacts(store: Store, embryo: str, evidence: Evidence) -> None:
         _warn_if_stale(shares)
     else:
         raise UsageError(f"{embryo} has no contacts yet. `lineagraph analyze contacts` infers them from positions.")
+
+
+def contacts_in_frame(store: Store, embryo: str, frame: int, evidence: Evidence) -> pd.DataFrame:
+    """The pairs that touch, as `path` and `other_path`. A cell without a name has its key there."""
+    require_contacts(store, embryo, evidence)
+    pairs = store.ask("frame_contacts", embryo=embryo, frame=frame, evidence=evidence)
+    ends = {"path": "cell", "other_path": "other"}
+    return pd.DataFrame({path: list(map(key_of, pairs[name], pairs[path])) for path, name in ends.items()})
 
 
 def _warn_if_stale(shares: dict[str, StoredRun]) -> None:
@@ -144,7 +165,7 @@ def contact_changes(
     A gained contact is firm here, and a lost one never seen here. Walls are summed while both cells exist. Wild types
     have some changes too: `contact_defects` has the verdicts on conditions.
     """
-    embryo = require_embryo(store, embryo)
+    embryo = require_named_embryo(store, embryo)
     comparisons = pair_with_controls(store, pd.DataFrame({"embryo": [embryo]}), controls)
     peers = comparisons[0].embryos.query("control and not subject")["embryo"].tolist() if comparisons else []
     shares = contact_shares(store, {embryo, *peers}) if evidence == "inferred" else {}

@@ -11,40 +11,59 @@ from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Line3DCollection
 
 from lineagraph.model.space import AXES, AXIS_LABELS, SPLITS
-from lineagraph.views.figures import COLORS, MUTED, StyledFigure
+from lineagraph.views.figures import COLORS, DESCENT, MUTED, StyledFigure
 
-_CELLS_WITH_NAMES = 30
+CELLS_WITH_NAMES = 30
+_POINTS_A_MICRON, _HALF_A_WORM = 4, 25.0  # the markers of a worm embryo, which those of any other are scaled to
 _PREDICTORS = (("r", "r_sd", "expression"), ("kinship_r", "kinship_sd", "nearest relatives"))
 _SPLITS = {"shuffled": "random halves", "sisters": "sisters parted", "clades": "clades kept whole"}
 
 
-def draw_embryo(cells: pd.DataFrame, contacts: pd.DataFrame, title: str, colors: Mapping[str, str]) -> StyledFigure:
+def draw_embryo(
+    cells: pd.DataFrame, contacts: pd.DataFrame, title: str, colors: Mapping[str, str], *, in_movie_axes: bool = False
+) -> StyledFigure:
     """`cells` has a row a path, with name, group, radius, x, y and z. `contacts` has path and other_path."""
     figure = StyledFigure(figsize=(9, 6))
     panel: Any = figure.add_subplot(projection="3d", computed_zorder=False)
     xyz = cells[["x", "y", "z"]]
+    center = ((xyz.min() + xyz.max()) / 2).to_numpy() * in_movie_axes
+    reach = (xyz - center).abs().max().to_numpy() + cells["radius"].max() / 2
     if len(contacts):
-        ends = np.stack([xyz.loc[contacts[end]].to_numpy() for end in ("path", "other_path")], axis=1)
-        width = float(np.clip(10 / np.sqrt(len(contacts)), 0.3, 1.5))
-        panel.add_collection3d(Line3DCollection(ends, colors="#555555", linewidths=width, alpha=0.5))
+        ends, style = contact_lines(xyz, contacts)
+        panel.add_collection3d(Line3DCollection(ends, **style))
+    points = _POINTS_A_MICRON * (_HALF_A_WORM / reach.max() if in_movie_axes else 1)
     shades = [colors[group] for group in cells["group"]]
-    panel.scatter(*xyz.to_numpy().T, s=(4 * cells["radius"]) ** 2, c=shades, edgecolors="white", linewidths=0.4)
-    if len(cells) <= _CELLS_WITH_NAMES:
+    panel.scatter(*xyz.to_numpy().T, s=(points * cells["radius"]) ** 2, c=shades, edgecolors="white", linewidths=0.4)
+    if len(cells) <= CELLS_WITH_NAMES:
         for x, y, z, radius, name in cells[["x", "y", "z", "radius", "name"]].to_numpy():
             panel.text(x, y, z + 0.4 * radius, name, ha="center", size=8)
-    reach = xyz.abs().max().to_numpy() + cells["radius"].max() / 2
-    panel.set(**{f"{axis}lim": (-half, half) for axis, half in zip("xyz", reach, strict=True)})
-    panel.set(**{f"{letter}label": AXIS_LABELS[axis] for letter, axis in zip("xyz", AXES, strict=True)})
+    for letter, axis, middle, half in zip("xyz", AXES, center, reach, strict=True):
+        label = f"{letter} (µm)" if in_movie_axes else AXIS_LABELS[axis]
+        panel.set(**{f"{letter}lim": (middle - half, middle + half), f"{letter}label": label})
     panel.set_box_aspect(reach)
     panel.view_init(elev=22, azim=-70)
     for axis in (panel.yaxis, panel.zaxis):
         axis.set_major_locator(MaxNLocator(4))
     panel.xaxis.labelpad = 14
-    present = set(cells["group"])
-    keys = [Line2D([], [], marker="o", ls="", color=c, label=name) for name, c in colors.items() if name in present]
-    figure.legend(handles=keys, loc="outside right center")
+    group_legend(figure, cells, colors, DESCENT if in_movie_axes else None)
     figure.suptitle(title)
     return figure
+
+
+def contact_lines(places: pd.DataFrame, contacts: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
+    """The ends of each contact, and the style of their lines."""
+    ends = np.stack([places.loc[contacts[end]].to_numpy() for end in ("path", "other_path")], axis=1)
+    return ends, {
+        "colors": "#555555",
+        "linewidths": float(np.clip(10 / np.sqrt(len(contacts)), 0.3, 1.5)),
+        "alpha": 0.5,
+    }
+
+
+def group_legend(figure: StyledFigure, cells: pd.DataFrame, colors: Mapping[str, str], title: str | None) -> None:
+    present = set(cells["group"])
+    keys = {name: Line2D([], [], marker="o", ls="", color=color) for name, color in colors.items() if name in present}
+    figure.legend(keys.values(), keys, title=title, loc="outside right center")
 
 
 def draw_tissue(nuclei: pd.DataFrame, shown: Sequence[int], title: str) -> StyledFigure:

@@ -50,7 +50,9 @@ def draw_lineage(
     trees: Sequence[LineagePanel], color_by: str, *, centered: bool = False, palette: dict[str, str] | None = None
 ) -> StyledFigure:
     """One tree, or two whose leaves face each other. With `centered`, values are z-scores."""
-    links = {key: None for tree in trees for key in tree.cells.index} | {k: m for t in trees for k, m in t.mothers.items()}
+    links = {key: None for tree in trees for key in tree.cells.index} | {
+        k: m for t in trees for k, m in t.mothers.items()
+    }
     places = _places(trees[0].forest if len(trees) == 1 else Forest(links))
     leaves = max(places.values()) + 1
     figure = StyledFigure(figsize=(_inches_wide(leaves), 2 + 3 * len(trees)))
@@ -59,7 +61,7 @@ def draw_lineage(
     color = _legend(figure, palette, color_by) if palette else _colors(figure, list(panels), values, color_by, centered)
 
     zero, since = _shared_zero(trees)
-    is_timed = any(tree.cells["birth"].notna().any() for tree in trees)
+    is_timed = any(tree.cells[["birth", "lifetime"]].astype(float).gt(0).any(axis=None) for tree in trees)
     spans = [_spans(tree, shift) if is_timed else _generations(tree) for tree, shift in zip(trees, zero, strict=True)]
     first, last = min(span["start"].min() for span in spans), max(span["end"].max() for span in spans)
     margin = 0.03 * (last - first) + is_timed
@@ -147,26 +149,33 @@ def _spans(tree: LineagePanel, zero: float) -> pd.DataFrame:
     cells = tree.cells
     start = cells["birth"].astype(float) - zero
     next_birth = start.groupby(cells.index.map(tree.forest.mothers)).min().reindex(cells.index)
-    start = start.fillna(next_birth - _STUB_MINUTES).fillna(0.0)
-    end = next_birth.fillna(start + cells["lifetime"].astype(float).fillna(_STUB_MINUTES))
+    start = start.fillna(next_birth - _STUB_MINUTES)
+    length = cells["lifetime"].astype(float).fillna(_STUB_MINUTES)
+    if start.isna().any():  # below a branch of unknown length, a cell follows on its mother
+        starts, lengths = start.to_dict(), length.to_dict()
+        for key in filter(tree.mothers.__contains__, tree.forest.under(None)):
+            if np.isnan(starts[key]):
+                starts[key] = starts[tree.mothers[key]] + lengths[tree.mothers[key]]
+        start = pd.Series(starts).fillna(0.0)
+    end = next_birth.fillna(start + length)
     return pd.DataFrame({"start": start, "end": end})
 
 
 def _draw_tree(
     panel: Axes, cells: pd.DataFrame, forest: Forest, places: dict[str, float], color: Coloring, leaves: float
 ) -> None:
-    thinning = float(np.clip(_CROWDED_LEAVES / leaves, 0.2, 1))
-    width = float(np.clip(450 / leaves, 0.6, 2.4)) * thinning
+    width = float(np.clip(450 / leaves, 0.6, 2.4))
     inches_a_leaf = 0.85 * _inches_wide(leaves) / leaves
-    branches, forks = [], []
+    branches, forks, breadths = [], [], []
     ends = cells["end"].to_dict()
     for position, cell in zip(cells.index, cells.to_dict("records"), strict=True):
         x = places[position]
         branches.append([(x, cell["start"]), (x, cell["end"])])
-        if (mother := forest.mothers[position]) is not None and mother in ends:
+        mother = forest.mothers[position]
+        if mother is not None and mother in ends:
             forks.append([(places[mother], ends[mother]), (x, ends[mother])])
         below = [x, *map(places.__getitem__, forest.daughters(position))]
-        breadth = max(below) - min(below)
+        breadths.append(breadth := max(below) - min(below))
         if cell["outcome"] != "divided" and leaves <= _NAMED_LEAVES:
             offset, side = ((0, -3), "top") if panel.yaxis_inverted() else ((0, 3), "bottom")
             beyond: dict[str, Any] = {"rotation": 90, "size": 6, "ha": "center", "va": side}
@@ -174,15 +183,15 @@ def _draw_tree(
         elif 1.6 * breadth * inches_a_leaf >= _INCHES_A_LETTER * (len(cell["cell"]) + 1):
             middle = x, (cell["start"] + cell["end"]) / 2
             panel.annotate(cell["cell"], middle, (3, 0), textcoords="offset points", size=7, va="center")
-    for lines, colors, wide in ((forks, "#777777", 0.6 * thinning), (branches, color(cells["value"]), width)):
-        panel.add_collection(LineCollection(lines, colors=colors, linewidths=wide, rasterized=thinning < 1))
+    crowded = leaves > _CROWDED_LEAVES
+    widths = width * np.clip(_CROWDED_LEAVES / leaves * np.maximum(breadths, 1), 0.2, 1) if crowded else width
+    panel.add_collection(LineCollection(forks, colors="#777777", linewidths=0.6 / (1 + crowded), rasterized=crowded))
+    panel.add_collection(LineCollection(branches, colors=color(cells["value"]), linewidths=widths, rasterized=crowded))
     dead = cells[cells["outcome"] == "died"]
     panel.plot([places[position] for position in dead.index], dead["end"], "kx", markersize=4)
 
 
-def _colors(
-    figure: StyledFigure, panels: list[Axes], values: pd.Series, label: str, centered: bool
-) -> Coloring:
+def _colors(figure: StyledFigure, panels: list[Axes], values: pd.Series, label: str, centered: bool) -> Coloring:
     """Add a color bar for numbers or a legend for anything else, and return the colors of some values."""
     known = values.dropna().infer_objects()
     if known.dtype.kind in "iuf":

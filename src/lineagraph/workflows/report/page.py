@@ -11,6 +11,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import Force, ReportFile
 from lineagraph.model.wording import log
+from lineagraph.queries.lineage.lookup import tell_of_unnamed
 from lineagraph.queries.recording import Recorder
 from lineagraph.queries.results import stored_results
 from lineagraph.views.report.packing import pack, records
@@ -45,6 +46,7 @@ def report(store: Store, output: ReportFile = "report.html", *, force: Force = F
         shared["search"] = pack(searched_names(store))
         page = render_report(panels, shared | recorder.once(cell_colorings), **_heading(recorder))
         draft.write_text(page, encoding="utf-8", newline="\n")
+    tell_of_unnamed(store)
     if stale := sorted(set(runs.loc[runs["stale"].astype(bool), "analysis"])):
         log.warning("The report marks stale results of: %s.", ", ".join(stale))
     return output

@@ -16,20 +16,21 @@ from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.writers.bulk import Edges
 from lineagraph.model.atlas import ATLAS
 from lineagraph.model.errors import UsageError
+from lineagraph.model.forest import is_named
 from lineagraph.model.jobs.job import DEFAULT_RESULT, cypher
 from lineagraph.model.jobs.options import Dataset, Option, Scheduler
 from lineagraph.model.names import name_of
 from lineagraph.model.space import CELLS_PER_FRAME, MIN_TRACED, EvidenceKind, Judges
 from lineagraph.model.tracks import Tracks
-from lineagraph.model.wording import log
-from lineagraph.queries.lineage.lookup import matching_embryos, select_embryos
-from lineagraph.queries.lineage.tracks import excluded_cells, pull_tracks
+from lineagraph.model.wording import listed, log
+from lineagraph.queries.lineage.lookup import NAMING, matching_embryos, select_embryos
+from lineagraph.queries.lineage.tracks import pull_every_track
 from lineagraph.queries.space.contacts import contact_shares
 from lineagraph.workflows.jobs import analysis
 from lineagraph.workflows.parallel import map_tasks
 from lineagraph.workflows.progress import track
 from lineagraph.workflows.space.contact_defects import judge_contacts
-from lineagraph.workflows.space.tracked_embryos import report_embryos, with_positions
+from lineagraph.workflows.space.tracked_embryos import report_embryos, with_a_plane, with_any_positions
 
 _PATHS = {"start": "path", "end": "other_path"}
 _SPANS = ["path", "other_path", "first_stage", "last_stage", "minutes", "area"]  # the columns of contact_spans
@@ -51,9 +52,10 @@ def analyze_contacts(
 
     Support = controls that show the contact / controls in which both cells have any. Each embryo is stored whole or
     not at all, and one that is up to date is not computed again. Measured contacts have no columns of frames.
-    `query contact_defects` lists the contacts that a condition's replicates together gain or lose.
+    `query contact_defects` lists the contacts that a condition's replicates together gain or lose. An embryo without
+    Sulston names, which may be a flat movie and have no shell, gets its own contacts, and takes no part in the rest.
     """
-    computed, unstored = dict[str, pd.DataFrame](), set[str]()
+    computed, unstored, unnamed = dict[str, pd.DataFrame](), set[str](), []
     if evidence == "measured":
         select_embryos(run.aside, dataset)
         if (table := run.ask("measured_embryos", dataset=dataset)).empty:
@@ -63,7 +65,9 @@ def analyze_contacts(
             _forget_unusable(run.aside)
         if run.refreshes_share:
             return _refresh_shares(run)
-        table, computed, unstored = _infer_all(run, with_positions(run, dataset), min_traced, scheduler)
+        table, computed, unstored = _infer_all(run, with_any_positions(run, dataset), min_traced, scheduler)
+        if unnamed := table["embryo"][table.pop("unnamed")].tolist():
+            log.warning("No Sulston names, so no part in support or verdicts: %s. %s", listed(unnamed, 20), NAMING)
 
     def walls(embryo: str) -> pd.DataFrame:
         return computed[embryo] if embryo in unstored else run.ask("contact_changes", embryo=embryo, evidence=evidence)
@@ -74,7 +78,7 @@ def analyze_contacts(
             return run.read(*asked)
         return computed[embryo] if embryo in unstored else run.recall(*asked, computed[embryo][_SPANS])
 
-    verdicts, defects = judge_contacts(run, table, controls, walls)
+    verdicts, defects = judge_contacts(run, table[~table["embryo"].isin(unnamed)], controls, walls)
     verdicts.tell()
     outputs: list[Output] = [defects, verdicts.nodes(run)]
     for embryo in table["embryo"][table["control"] & (table["contacts"] == 0)]:
@@ -128,17 +132,17 @@ def _infer_each(
 ) -> tuple[list[dict[Any, Any]], dict[str, pd.DataFrame]]:
     """Each embryo's counts, and the contacts of those that are `kept`. A reader that is a share publishes them."""
     # Excluded cells get no contacts but keep their room, or their neighbors would meet across it.
-    tracks = (pull_tracks(reader, embryo, excluded=True) for embryo, reader in readers.items())
+    tracks = (pull_every_track(reader, embryo) for embryo, reader in readers.items())
     inferred = track(map_tasks(partial(_infer, min_traced), tracks, scheduler), "Inferring contacts", len(readers))
     rows, tables, stacked_in = [], {}, {}
 
     def shares() -> Iterator[Share]:
         for (embryo, reader), (edges, frames, stacked) in zip(readers.items(), inferred, strict=True):
-            edges = edges[~edges[list(_PATHS)].isin(excluded_cells(reader, embryo)["id"].tolist()).any(axis=1)]
             counts, stacked_in[embryo] = frames | {"contacts": len(edges)}, stacked
             rows.append({"embryo": embryo, **counts})
-            minutes = edges["last_time"] - edges["first_time"]
-            tables[embryo] = edges.drop(columns="areas").assign(minutes=minutes, frames=edges["frames"].map(len))
+            named = edges.dropna(subset=list(_PATHS.values())).drop(columns="areas")
+            minutes = named["last_time"] - named["first_time"]
+            tables[embryo] = named.assign(minutes=minutes, frames=named["frames"].map(len))
             if reader.embryo:
                 contacts = Edges("Cell", "CONTACTS", "Cell", edges.drop(columns=[*_PATHS.values()]))
                 yield Share(reader, [contacts, _packed_walls(reader, tables[embryo])], counts)
@@ -161,18 +165,22 @@ def _packed_walls(share: Run, contacts: pd.DataFrame) -> Edges:
 def _forget_unusable(store: Store) -> None:
     """Remove the contacts of embryos that have since been excluded, or reloaded without positions."""
     usable = matching_embryos(store, atlas_too=True, having=["has_positions"])["embryo"]
-    if gone := sorted({*store.ask("contact_runs")["embryo"]} - {*usable}):
+    unnamed = with_a_plane(store, matching_embryos(store, atlas_too=True, named=[False]))["embryo"]
+    if gone := sorted({*store.ask("contact_runs")["embryo"]} - {*usable, *unnamed}):
         match = "MATCH (r:Run {analysis: 'contacts'}) WHERE r.embryo IN $embryos"
         store.write(lambda tx: delete_runs(tx, match, {"embryos": gone}))
 
 
-def _infer(min_traced: float, tracks: Tracks) -> tuple[pd.DataFrame, dict[str, int], list[str]]:
+def _infer(min_traced: float, pulled: tuple[Tracks, list[str]]) -> tuple[pd.DataFrame, dict[str, int], list[str]]:
     """The contacts, the numbers of frames used and passed over, and where nuclei lie at one point."""
+    tracks, excluded = pulled
     if tracks.counts.max(initial=0) > CELLS_PER_FRAME:
         raise UsageError(f"{tracks.embryo} is past the limit of {CELLS_PER_FRAME:,} cells in a frame. Exclude it.")
     found = infer_contacts(tracks, min_traced)
     edges = contact_table(tracks, found.touches).assign(evidence="inferred")
-    paths = {f"{tracks.embryo}/{name}": path for name, path in zip(tracks.names, tracks.paths, strict=True)}
+    ids = {key: f"{tracks.embryo}/{name}" for name, key in zip(tracks.names, tracks.paths, strict=True)}
+    edges = edges[~edges[list(_PATHS)].isin([ids[key] for key in excluded if key in ids]).any(axis=1)]
+    paths = {id: key for key, id in ids.items() if is_named(key)}
     edges = edges.assign(**{path: edges[end].map(paths) for end, path in _PATHS.items()})
     frames = {"frames": len(tracks.frames) - len(found.partial), "partial_frames": len(found.partial)}
     return edges, frames, [f"{name} in frame {frame}" for name, frame in found.stacked]

@@ -13,11 +13,13 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model import space
 from lineagraph.model.annotation import CONTACT_SUPPORT
 from lineagraph.model.errors import UsageError, unknown
+from lineagraph.model.forest import is_named
 from lineagraph.model.jobs.options import Option, Result, Seed
 from lineagraph.model.names import founder_of, path_of
 from lineagraph.model.space import AXES, QUARTERS, Axes, Axis, Collection, Coloring, ExpressionResult, Stage
 from lineagraph.model.tracks import spaced_steps, step_of
-from lineagraph.queries.space.contacts import canonical_contacts, require_contacts
+from lineagraph.queries.lineage.lookup import is_unnamed, require_named_embryo
+from lineagraph.queries.space.contacts import canonical_contacts, contacts_in_frame
 from lineagraph.queries.space.fates import tissue_shares
 from lineagraph.queries.space.profiles import open_atlas
 from lineagraph.queries.space.reference import open_reference
@@ -27,6 +29,7 @@ from lineagraph.views.space.sections import Slide, draw_sections
 from lineagraph.workflows.jobs import plot
 from lineagraph.workflows.space.positions import FEWEST_CELLS, score_positions
 from lineagraph.workflows.space.sections import Snapshot, Specimen
+from lineagraph.workflows.space.unnamed_embryo import draw_unnamed
 
 Gene = Annotated[str | None, Option("Show this reporter's expression.", "NAME")]
 Color = Annotated[Coloring | None, Option("Show the anatomy in these colors; with a gene, as outlines.")]
@@ -39,7 +42,7 @@ _STAGES_IN_A_SERIES = 5
 _FOUNDERS = ("ABa", "ABp", "MS", "E", "C", "D", "germ line", "EMS")
 # A progenitor is drawn as the tissue that most of its descendants belong to.
 _MOST = 0.5
-_NO_GROUP = {"mixed": "#8A8A8A", "unknown": MUTED, "excluded": "#E4E4E4"}
+_NO_GROUP = {"mixed": "#8A8A8A", "unknown": MUTED, "unnamed": "#CCCCCC", "excluded": "#E4E4E4"}
 
 
 @plot(example='gene="gut-1", color="founder"')
@@ -96,7 +99,14 @@ def plot_embryo(
     result: space.ReferenceResult = None,
     contacts: space.ContactsResult = None,
 ) -> Figure:
-    """The nuclei in three dimensions, with a line for each contact: the canonical ones, or an embryo's own."""
+    """The nuclei in three dimensions, with a line for each contact: the canonical ones, or an embryo's own.
+
+    An embryo without Sulston names needs no reference. It is drawn in its movie's axes, and flat if that is.
+    """
+    if embryo is not None and color == "founder" and is_unnamed(store, embryo):
+        return draw_unnamed(store, embryo, stage, evidence)
+    if embryo is not None:
+        require_named_embryo(store, embryo)
     subject = Specimen(store, open_reference(store, result), embryo)
     (shot,) = subject.snapshots([stage])
     if embryo is None:
@@ -105,8 +115,7 @@ def plot_embryo(
         pairs = contacts_at(usual, shot.stage)
         pairs = pd.DataFrame({"path": pairs["cell"].map(path_of), "other_path": pairs["other"].map(path_of)})
     else:
-        require_contacts(store, embryo, evidence)
-        pairs = store.ask("frame_contacts", embryo=embryo, frame=shot.frame, evidence=evidence)
+        pairs = contacts_in_frame(store, embryo, shot.frame, evidence)
     pairs = pairs[pairs.isin(shot.paths).all(axis=1)]
     (groups,), colors = _groups(store, [shot], color, collection)
     cells = pd.DataFrame(shot.xyz, shot.paths, ["x", "y", "z"])
@@ -126,17 +135,18 @@ def plot_tissue(
     result: space.ReferenceResult = None,
 ) -> Figure:
     """A tissue's movement over time. In an embryo, its cells are those that make it normally."""
+    embryo = embryo and require_named_embryo(store, embryo)
     subject = Specimen(store, open_reference(store, result), embryo)
     shown, frames = [shot.step for shot in _series(subject, stages)], []
     for shot in map(subject.snapshot, subject.steps):
         cells = pd.DataFrame(shot.xyz, columns=["x", "y", "z"]).assign(path=shot.paths)
         frames.append(cells[~shot.excluded].assign(step=shot.step, stage=shot.stage, time=shot.time))
     nuclei = pd.concat(frames, ignore_index=True)
-    shares = tissue_shares(store, nuclei["path"].unique().tolist(), collection)
+    shares = tissue_shares(store, list(filter(is_named, nuclei["path"].unique())), collection)
     name = next((name for name in shares.columns if name.casefold() == tissue.strip().casefold()), None)
     if name is None:
         raise unknown("tissue", tissue, shares.columns)
-    nuclei["share"] = nuclei["path"].map(shares[name])
+    nuclei["share"] = nuclei["path"].map(shares[name]).fillna(0)
     if not nuclei["share"].any():
         raise UsageError(f"No cell of {name}, and none of its progenitors, is traced here. Name another tissue.")
     return space_charts.draw_tissue(nuclei, shown, f"{subject.title}: {name}")
@@ -182,6 +192,8 @@ class _Stain:
 
     def __init__(self, store: Store, gene: Gene, color: Color, embryo: Embryo, collection: Collection, result: Result):
         self._store, self._gene, self._collection = store, gene, collection
+        if embryo is not None:
+            require_named_embryo(store, embryo)
         self._color: Color = color or (None if gene else "founder")
         self._atlas = open_atlas(store, result) if gene and embryo is None else None
         self.subject = Specimen(store, self._atlas.reference if self._atlas else open_reference(store, result), embryo)
@@ -215,7 +227,7 @@ def _groups(
     store: Store, shots: list[Snapshot], color: Coloring, collection: str | None
 ) -> tuple[list[list[str]], dict[str, str]]:
     """Each cell's founder or tissue in each snapshot, and a color for each that is the same in every figure."""
-    paths = sorted({path for shot in shots for path in shot.paths})
+    paths = sorted({path for shot in shots for path in shot.paths if is_named(path)})
     if color == "founder":
         names, group = list(_FOUNDERS), {path: _founder(path) for path in paths}
     else:
@@ -224,7 +236,10 @@ def _groups(
         tissues = np.where(most > _MOST, shares.idxmax(axis=1), np.where(most > 0, "mixed", "unknown"))
         names, group = list(shares.columns), dict(zip(paths, map(str, tissues), strict=True))
     groups = [
-        ["excluded" if excluded else group[path] for path, excluded in zip(shot.paths, shot.excluded, strict=True)]
+        [
+            "excluded" if excluded else group.get(path, "unnamed")
+            for path, excluded in zip(shot.paths, shot.excluded, strict=True)
+        ]
         for shot in shots
     ]
     return groups, dict(zip(names, cycle(BRIGHT), strict=False)) | _NO_GROUP

@@ -15,12 +15,12 @@ from lineagraph.analytics.space.volumes import cell_radii
 from lineagraph.graphdb.store import Store
 from lineagraph.model.arrays import Floats, Mask
 from lineagraph.model.errors import UsageError
+from lineagraph.model.forest import is_named, name_in_key
 from lineagraph.model.jobs.options import Option
-from lineagraph.model.names import name_of
 from lineagraph.model.space import AXES, QUARTERS, Axes, Axis, Depths, ExpressionResult, Stage
 from lineagraph.model.tracks import Reference, Tracks, step_of
 from lineagraph.queries.lineage.lookup import require_named_embryo
-from lineagraph.queries.lineage.tracks import excluded_cells, pull_tracks
+from lineagraph.queries.lineage.tracks import pull_every_track
 from lineagraph.queries.space.profiles import open_atlas
 from lineagraph.workflows.jobs import job
 
@@ -30,6 +30,7 @@ class Snapshot:
     """The cells of the reference, or of one embryo, at one step and in body axes.
 
     `frame` and `z` are that embryo's own frame and signal. Cells that a curator `excluded` only keep their room.
+    A cell without a name has its key among the `paths`.
     """
 
     step: int
@@ -44,7 +45,7 @@ class Snapshot:
 
     @property
     def names(self) -> list[str]:
-        return [name_of(path) for path in self.paths]
+        return list(map(name_in_key, self.paths))
 
     def section(self, axis: Axis, depth: float, pixel: float) -> Section:
         return cut(self.xyz, self.radii, axis, depth, pixel)
@@ -67,14 +68,14 @@ class Specimen:
     def _lay_on_reference(self, store: Store, embryo: str) -> None:
         if store.ask("embryos", dataset=None).set_index("embryo").loc[embryo, "excluded"]:
             raise UsageError(f"{embryo} was excluded by a curator. Undo that with `lineagraph note` to show it.")
-        self._tracks = pull_tracks(store, embryo, signal=True, excluded=True)
-        excluded = self._tracks.cells_of(excluded_cells(store, embryo)["path"].tolist())
-        self._excluded = np.isin(self._tracks.cell, excluded)
-        kept = self._tracks.only(~self._excluded)
+        self._tracks, excluded = pull_every_track(store, embryo, signal=True)
+        self._excluded = np.isin(self._tracks.cell, self._tracks.cells_of(excluded))
+        matched = ~self._excluded & np.array(list(map(is_named, self._tracks.paths)), dtype=bool)[self._tracks.cell]
+        kept = self._tracks.only(matched)
         if not kept.placed.any():
             raise UsageError(f"{embryo} has no positions in microns. Load it with x, y, z and a spatial calibration.")
         self._z = np.full(len(self._excluded), np.nan)
-        self._z[~self._excluded] = normalize_embryo(kept)
+        self._z[matched] = normalize_embryo(kept)
         self._alignment = align(self.reference, kept, robust=True)
         self.steps = np.flatnonzero(self._alignment.aligned).tolist()
         if not self.steps:

@@ -18,6 +18,7 @@ from lineagraph.queries.lineage.descent import Descent, pull_descent
 from lineagraph.queries.lineage.lookup import require_cell, require_cell_in, require_embryo, require_named_embryo
 from lineagraph.queries.lineage.table import pull_lineages
 from lineagraph.queries.timing.explanations import cells_and_controls
+from lineagraph.views.figures import DESCENT
 from lineagraph.views.timing.charts import draw_pair
 from lineagraph.views.timing.lineage_tree import LineagePanel, draw_lineage
 from lineagraph.workflows.jobs import plot
@@ -52,7 +53,7 @@ def plot_lineage(
         if color not in properties:
             raise unknown("value to color by named", color, ["founder", "z", *properties])
     by_labels = color == "founder" and not any(map(is_named, trees[0].cells.index))
-    return draw_lineage(trees, "descends from" if by_labels else _LABELS.get(color, color), centered=color == "z")
+    return draw_lineage(trees, DESCENT if by_labels else _LABELS.get(color, color), centered=color == "z")
 
 
 def _tree(store: Store, embryo: str, root: str | None, color: str, controls: Sequence[str], side: str) -> LineagePanel:
@@ -65,7 +66,7 @@ def _tree(store: Store, embryo: str, root: str | None, color: str, controls: Seq
         values = cells.index.map(_founders(descent, keys))
     elif color == "z":
         z = cells_and_controls(store, embryo, path, controls)[0]["z"]
-        values = cells.index.map(z.rename(path.__add__))
+        values = pd.Index(z.rename(path.__add__).reindex(cells.index))
     else:
         values = pd.Index(cells["value"].map(_one_value))
     # Two sides share the positions of named cells, and never a label.
@@ -79,7 +80,7 @@ def _tree(store: Store, embryo: str, root: str | None, color: str, controls: Seq
 def _founders(descent: Descent, keys: list[str]) -> dict[str, str | None]:
     """A cell without a name has its mother's."""
     if not any(map(is_named, keys)):
-        return dict(descent.clones(keys))
+        return dict(descent.forest.clones(keys))
     founders: dict[str, str | None] = {}
     for key in keys:
         founder = founder_of(key) if is_named(key) else founders.get(descent.forest.mothers.get(key) or key)
