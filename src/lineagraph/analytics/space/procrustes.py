@@ -39,13 +39,18 @@ def superpose(
     mean = csr_array((shares, (group, np.arange(len(group)))), shape=(groups, len(group)))
     center, target_center = np.asarray(mean @ points), np.asarray(mean @ targets)
     x, y = points - center[group], targets - target_center[group]
-    u, singular, vt = np.linalg.svd((mean @ (x[:, :, None] * y[:, None, :]).reshape(-1, 9)).reshape(-1, 3, 3))
-    handedness = np.sign(np.linalg.det(u @ vt))
-    u[:, :, 2] *= handedness[:, None]
-    singular[:, 2] *= handedness
-    rotation, explained = u @ vt, singular.sum(axis=1)
+    rotation, explained = best_rotations((mean @ (x[:, :, None] * y[:, None, :]).reshape(-1, 9)).reshape(-1, 3, 3))
     variance, target_variance = mean @ (x**2).sum(axis=1), mean @ (y**2).sum(axis=1)
     scale = explained / np.where(np.minimum(variance, target_variance) > 1e-12, variance, np.nan)
     shift = target_center - scale[:, None] * np.einsum("gi,gij->gj", center, rotation)
     rmsd = np.sqrt(np.maximum(target_variance - scale * explained, 0))
     return Superposition(rotation, scale, shift, rmsd, np.sqrt(target_variance))
+
+
+def best_rotations(covariances: Floats) -> tuple[Floats, Floats]:
+    """The R and the tr(S D) of `superpose`, for any array of 3 by 3 covariances."""
+    u, singular, vt = np.linalg.svd(covariances)
+    handedness = np.sign(np.linalg.det(u @ vt))
+    u[..., 2] *= handedness[..., None]
+    singular[..., 2] *= handedness
+    return u @ vt, singular.sum(axis=-1)

@@ -1,0 +1,1 @@
+"""Which name each tracked cell should have."""

@@ -1,0 +1,165 @@
+"""Sulston's names for an embryo's linked cells, each with the chance that it is right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import expit
+
+from lineagraph.analytics.curation import sisters
+from lineagraph.analytics.curation.beginnings import (
+    MOST_FOUNDERS,
+    Beginning,
+    first_namings,
+    founders,
+    known_orders,
+    weigh,
+)
+from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.descents import Descent, Divisions
+from lineagraph.analytics.curation.overlays import LAGS, Paths, known_median
+from lineagraph.analytics.curation.pedigrees import Pedigree, nearest
+from lineagraph.model.arrays import Floats
+from lineagraph.model.errors import UsageError
+from lineagraph.model.names import name_of, sister_of
+
+# A missed division at least doubles a cycle, and a false one cuts it in two.
+_QUICKEST, _SLOWEST = 0.5, 1.8
+_SLOWING_A_GENERATION = 1.3
+_CYCLES_OF_A_PACE = 6
+
+
+@dataclass
+class Naming:
+    """`paths` and `confidences` are by cell, with the names that were known. `doubts` says why the daughters of a
+    cell have none, and `problem` why no cell was named from the controls. `by_axis` has the mothers whose daughters
+    were named by Sulston's rule, since no control shows them."""
+
+    paths: dict[int, str]
+    confidences: dict[int, float]
+    doubts: dict[int, str] = field(default_factory=dict)
+    by_axis: list[int] = field(default_factory=list)
+    mirrored: bool | None = None
+    misfit: float = np.nan
+    problem: str | None = None
+
+
+def name_cells(embryo: Pedigree, controls: Controls, given: Paths, least_confidence: float) -> Naming:
+    """The `given` names are kept, and taken as certain."""
+    known = implied_names(embryo, given)
+    naming = Naming(dict(known), dict.fromkeys(known, 1.0))
+    beginnings = weigh(embryo, controls, _candidates(embryo, known), known)
+    if not beginnings:
+        late = len(founders(embryo)) > MOST_FOUNDERS and not known
+        naming.problem = (
+            f"it starts with more than {MOST_FOUNDERS} cells" if late else "too little of its early lineage is tracked"
+        )
+        return naming
+    best = beginnings[0]
+    naming.misfit = best.trial.fit.misfit
+    if not best.fits:
+        naming.problem = "its first cells do not lie as the controls' do"
+        return naming
+    support = _support(beginnings)
+    if min(support[cell] for cell in best.first) < least_confidence:
+        naming.problem = "its first cells can be named in more than one way"
+        return naming
+    naming.paths |= best.first
+    naming.confidences = {cell: support[cell] for cell in best.first} | naming.confidences
+    descent = best.descent(controls)
+    while divisions := descent.next_divisions():
+        orders = _settle(naming, descent, divisions, known, support, least_confidence)
+        descent.name_daughters(divisions.mothers, orders)
+    naming.paths |= descent.paths
+    naming.mirrored, naming.misfit = descent.mirrored, descent.fit.misfit
+    return naming
+
+
+def implied_names(embryo: Pedigree, given: Paths) -> dict[int, str]:
+    """A cell's name is also its mother's and its sister's. Raises UsageError where two names then disagree."""
+    names, known, origin, holder = embryo.cells.names, dict[int, str](), dict[int, int](), dict[str, int]()
+    due = [(cell, path, cell) for cell, path in given.items()]
+    for cell, path, source in due:
+        if known.get(cell) == path:
+            continue
+        if cell in known or path in holder:
+            one, other = (
+                f"{names[each]} as {name_of(given[each])}"
+                for each in (origin.get(cell, origin.get(holder.get(path, -1), source)), source)
+            )
+            raise UsageError(f"In {embryo.cells.embryo}, the links do not allow both {one} and {other}.")
+        known[cell], origin[cell], holder[path] = path, source, cell
+        mother = int(embryo.cells.mothers[cell])
+        if mother >= 0 and embryo.daughters[mother, 0] >= 0:
+            if not path:
+                raise UsageError(
+                    f"In {embryo.cells.embryo}, {names[source]} lies too deep to be {name_of(given[source])}."
+                )
+            due += [(mother, path[:-1], source), (int(embryo.daughters[mother].sum()) - cell, sister_of(path), source)]
+    return known
+
+
+def _candidates(embryo: Pedigree, known: Paths) -> list[dict[int, str]]:
+    """The namings of the first cells that agree with the known names, each with the known tops of other trees."""
+    tops = {cell: path for cell, path in known.items() if embryo.daughters[embryo.cells.mothers[cell], 0] not in known}
+    holders = {path: cell for cell, path in known.items()}
+    agreeing = [
+        first | tops
+        for first in first_namings(embryo)
+        if all(known.get(cell, path) == path and holders.get(path, cell) == cell for cell, path in first.items())
+    ]
+    return agreeing or [tops] * bool(tops)
+
+
+def _support(beginnings: Sequence[Beginning]) -> dict[int, float]:
+    """For each cell of the best trial, the weight of the trials that give it the same name."""
+    return {
+        cell: min(sum(np.exp(each.log_weight) for each in beginnings if each.trial.paths.get(cell) == path), 1.0)
+        for cell, path in beginnings[0].trial.paths.items()
+    }
+
+
+def _settle(
+    naming: Naming, descent: Descent, divisions: Divisions, known: Paths, support: dict[int, float], least: float
+) -> Floats:
+    """The order of each mother's daughters, or 0. Their confidences, or else the doubt, go into `naming`."""
+    embryo, mothers = descent.overlay.embryo, divisions.mothers
+    orders, unseen = known_orders(embryo, mothers, known), divisions.controls == 0
+    log_odds = np.where(unseen, _by_axis(descent, divisions), divisions.log_odds)
+    generations = embryo.cycles[mothers] / embryo.cycles[embryo.cells.mothers[mothers]]
+    slowness = np.where(unseen, generations / _SLOWING_A_GENERATION, divisions.slowness)
+    if np.isfinite(slowness).sum() >= _CYCLES_OF_A_PACE:  # which may change during a movie
+        slowness /= known_median(slowness)
+    taken = set(known.values())
+    for at in np.flatnonzero(orders == 0):
+        mother, pair = int(mothers[at]), embryo.daughters[mothers[at]].tolist()
+        given_mother = support.get(pair[0], 1) / support[mother] if pair[0] in support else 1
+        confidence = naming.confidences[mother] * float(expit(abs(log_odds[at]))) * given_mother
+        if slowness[at] > _SLOWEST:
+            naming.doubts[mother] = f"a cycle {slowness[at]:.1f} times the usual: a missed division?"
+        elif slowness[at] < _QUICKEST:
+            naming.doubts[mother] = f"a cycle {slowness[at]:.1f} times the usual: a false division?"
+        elif not taken.isdisjoint(divisions.paths[at] + digit for digit in "01"):
+            naming.doubts[mother] = "another track has a daughter's name"
+        elif confidence < least or not log_odds[at]:
+            doubt = "no control shows this division" if unseen[at] else "either daughter could be the first"
+            naming.doubts[mother] = f"{doubt} (confidence {confidence:.2f})"
+        else:
+            orders[at] = np.sign(log_odds[at])
+            naming.confidences |= dict.fromkeys(pair, confidence)
+            naming.by_axis += [mother] * bool(unseen[at])
+    return orders
+
+
+def _by_axis(descent: Descent, divisions: Divisions) -> Floats:
+    """For the divisions that are named anterior and posterior. That axis is the long one, and P2's lineage is behind."""
+    embryo, tips = descent.overlay.embryo, descent.tips
+    steps = nearest(embryo.times, embryo.divisions[divisions.mothers])
+    centers = embryo.centers[np.array(list(tips)), steps[:, None]].astype(float)
+    placed = np.isfinite(centers)
+    centers = np.nan_to_num(centers - np.nansum(centers, 1, keepdims=True) / placed.sum(1, keepdims=True).clip(min=1))
+    long = np.linalg.eigh(centers.swapaxes(1, 2) @ centers)[1][:, :, -1]
+    behind = np.array([path.startswith("11") - path.startswith("00") for path in tips.values()]) @ centers
+    axes = long * np.sign((long * behind).sum(axis=1, keepdims=True))
+    along = sisters.cosines(embryo.separations(divisions.mothers, LAGS[:2] * embryo.early_cycle)[:, 0], axes)
+    return sisters.by_axis(along) * [name_of(path + "0").endswith("a") for path in divisions.paths]

@@ -1,0 +1,52 @@
+"""The odds on which of two sisters is the first: the anterior, left or dorsal one."""
+
+import numpy as np
+
+from lineagraph.analytics.timing.clocks import ratio
+from lineagraph.model.arrays import Floats
+
+# The lags mostly say the same, so they share one vote. The first counts most, since it defines the names.
+_WEIGHTS_OF_LAGS, _WEIGHT_OF_CYCLES = np.array([0.5, 0.1, 0.1, 0.05, 0.05]), 0.05
+_DEGREES_OF_FREEDOM = 8
+# The scatter that is assumed before any control is seen, and how many controls that is worth.
+_SCATTER_OF_SEPARATIONS, _SCATTER_OF_CYCLES, _PRIOR_CONTROLS = 0.25, 0.05, 3
+_ODDS_ALONG_THE_AXIS = 6.0
+
+
+def by_separations(own: Floats, expected: Floats) -> tuple[Floats, Floats]:
+    """Each division's log odds that its daughters are in order, and its cosine with the controls' at their birth.
+
+    `own` is divisions by lags by coordinates, and `expected` has such an array for each control.
+    """
+    lengths = known_mean((expected**2).sum(axis=-1))
+    log_odds = _log_odds(own, expected, _SCATTER_OF_SEPARATIONS**2 * lengths)
+    return log_odds @ _WEIGHTS_OF_LAGS, cosines(own[:, 0], known_mean(expected[:, :, 0]))
+
+
+def by_cycles(own: Floats, expected: Floats) -> Floats:
+    """The same odds from the logarithm of the second daughter's cycle over the first's."""
+    return _WEIGHT_OF_CYCLES * _log_odds(own[:, None], expected[..., None], np.array(_SCATTER_OF_CYCLES**2))
+
+
+def by_axis(cosine: Floats) -> Floats:
+    """The same odds by Sulston's rule alone, from the cosine with the axis that runs to the posterior."""
+    return np.nan_to_num(_ODDS_ALONG_THE_AXIS * cosine)
+
+
+def cosines(a: Floats, b: Floats) -> Floats:
+    return ratio((a * b).sum(axis=-1), np.linalg.norm(a, axis=-1) * np.linalg.norm(b, axis=-1))
+
+
+def _log_odds(own: Floats, expected: Floats, prior_variance: Floats) -> Floats:
+    """Student's t about the controls' mean against the same about its opposite. 0 where either is unknown."""
+    count, mean, dimensions = np.isfinite(expected[..., 0]).sum(axis=0), known_mean(expected), own.shape[-1]
+    scatter = np.nansum((expected - mean) ** 2, axis=(0, -1)) / dimensions
+    variance = (
+        (scatter + _PRIOR_CONTROLS * prior_variance) / (count - 1 + _PRIOR_CONTROLS) * (1 + ratio(np.ones(1), count))
+    )
+    same, crossed = (ratio(((own - each) ** 2).sum(axis=-1), _DEGREES_OF_FREEDOM * variance) for each in (mean, -mean))
+    return np.nan_to_num((_DEGREES_OF_FREEDOM + dimensions) / 2 * (np.log1p(crossed) - np.log1p(same)))
+
+
+def known_mean(values: Floats) -> Floats:
+    return ratio(np.nansum(values, axis=0), np.isfinite(values).sum(axis=0))

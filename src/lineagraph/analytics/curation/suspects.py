@@ -1,0 +1,127 @@
+"""Named sisters that lie the other way round than the controls' do, where the embryo's replicates do not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import logsumexp
+
+from lineagraph.analytics.curation.beginnings import HOPELESS, Beginning, weigh
+from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.descents import Descent
+from lineagraph.analytics.curation.overlays import Paths
+from lineagraph.analytics.curation.pedigrees import Pedigree
+from lineagraph.model.swaps import swapped_path
+
+# A swap is rare, so it takes odds of 100 to 1. A replicate vouches for the usual order from 7 to 1.
+_SUSPECT, _VOUCHES = -np.log(100), np.log(7)
+_SHARE_VOUCHING = 2 / 3
+_FEWEST_CONTROLS = 3  # that show a division, or one of them may be the wrong one
+_FIRST_MOTHERS = ("", "0", "1")
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The daughters of the cell `mother` are crossed by these `log_odds`, and their axis is `angle` degrees from the
+    controls'. Of the `replicates` that show the division, `vouching` have the usual order."""
+
+    mother: int
+    log_odds: float
+    angle: float
+    controls: int
+    replicates: int
+    vouching: int
+
+    @property
+    def is_swap(self) -> bool:
+        """Otherwise, it is the condition's phenotype."""
+        return self.vouching >= _SHARE_VOUCHING * self.replicates
+
+
+@dataclass
+class Review:
+    """`judged` counts the divisions. It is 0 for an embryo that is too unlike the controls, or too little traced."""
+
+    judged: int = 0
+    crossings: list[Crossing] = field(default_factory=list)
+
+
+# For each embryo, by the path that a mother should have: her cell, the log odds for her daughters' names, the cosine,
+# and the number of controls.
+_Evidence = list[dict[str, tuple[int, float, float, int]]]
+
+
+def review_names(replicates: Sequence[Pedigree], controls: Sequence[Controls]) -> list[Review]:
+    """For embryos of one condition that are linked by name, each with its controls.
+
+    A swap is taken as mended before the next generation is judged, so that it does not make its descendants suspects.
+    """
+    reviews = [Review() for _ in replicates]
+    beginnings = [_beginnings(*each) for each in zip(replicates, controls, strict=True)]
+    first = [_first_evidence(embryo, own) for embryo, own in zip(replicates, beginnings, strict=True)]
+    descents: dict[int, Descent] = {}
+    for row, swapped in enumerate(_judge(first, reviews)):
+        if first[row]:
+            naming = _first_naming(replicates[row], swapped)
+            own = [each for each in beginnings[row] if each.first == naming]
+            if own := own or weigh(replicates[row], controls[row], [naming], {}):
+                descents[row] = own[0].descent(controls[row])
+    while offered := {row: divisions for row, each in descents.items() if (divisions := each.next_divisions())}:
+        evidence: _Evidence = [{} for _ in replicates]
+        for row, each in offered.items():
+            found = zip(each.mothers.tolist(), each.log_odds, each.cosines, each.controls.tolist(), strict=True)
+            least = min(_FEWEST_CONTROLS, len(controls[row].embryos))
+            evidence[row] = {path: about for path, about in zip(each.paths, found, strict=True) if about[-1] >= least}
+        for row, swapped in enumerate(_judge(evidence, reviews)):
+            if row in offered:
+                mothers = offered[row].mothers
+                descents[row].name_daughters(mothers, np.where(np.isin(mothers, swapped), -1.0, 1.0))
+    return reviews
+
+
+def _judge(evidence: _Evidence, reviews: Sequence[Review]) -> list[list[int]]:
+    """Add one generation to the reviews, and give each embryo's mothers whose daughters are swapped."""
+    swapped: list[list[int]] = []
+    for own, review in zip(evidence, reviews, strict=True):
+        crossings = []
+        for path, (mother, log_odds, cosine, controls) in own.items():
+            if log_odds <= _SUSPECT:
+                others = [other[path][1] for other in evidence if other is not own and path in other]
+                angle = float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+                vouching = sum(bool(other >= _VOUCHES) for other in others)
+                crossings.append(Crossing(mother, -float(log_odds), angle, controls, len(others), vouching))
+        review.judged += len(own)
+        review.crossings += crossings
+        swapped.append([each.mother for each in crossings if each.is_swap])
+    return swapped
+
+
+def _first_naming(embryo: Pedigree, swapped: Sequence[int]) -> Paths:
+    """The cells down to the four-cell stage, once the daughters of these mothers have changed places."""
+    naming = {cell: path for path, cell in embryo.cell_at.items() if len(path) <= 2}
+    for mother in swapped:
+        naming = {cell: swapped_path(path, naming[mother]) for cell, path in naming.items()}
+    return naming
+
+
+def _beginnings(embryo: Pedigree, controls: Controls) -> list[Beginning]:
+    if not all(mother + "0" in embryo.cell_at for mother in _FIRST_MOTHERS):
+        return []
+    mothers = [embryo.cell_at[path] for path in _FIRST_MOTHERS]
+    choices = ([mother for at, mother in enumerate(mothers) if bits >> at & 1] for bits in range(8))
+    beginnings = weigh(embryo, controls, [_first_naming(embryo, swapped) for swapped in choices], {})
+    return beginnings if beginnings and beginnings[0].fits else []
+
+
+def _first_evidence(embryo: Pedigree, beginnings: Sequence[Beginning]) -> dict[str, tuple[int, float, float, int]]:
+    """The first three divisions have no named cells around them, and are judged by how all that follows fits."""
+    evidence = {}
+    for path in _FIRST_MOTHERS if beginnings else ():
+        mother, first = embryo.cell_at[path], embryo.cell_at[path + "0"]
+        same, crossed = (
+            logsumexp([-HOPELESS, *(each.log_weight for each in beginnings if each.first[first][-1] == digit)])
+            for digit in "01"
+        )
+        controls = len(beginnings[0].trial.overlay.controls.embryos)
+        evidence[beginnings[0].first[mother]] = mother, float(same - crossed), np.nan, controls
+    return evidence
