@@ -38,6 +38,7 @@ class CellRecord:
     diameter: list[float] | None = None
     signal: list[float] | None = None
     mother: int | None = None
+    name_confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

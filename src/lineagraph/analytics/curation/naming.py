@@ -1,6 +1,6 @@
 """Sulston's names for an embryo's linked cells, each with the chance that it is right."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -44,10 +44,12 @@ class Naming:
     problem: str | None = None
 
 
-def name_cells(embryo: Pedigree, controls: Controls, given: Paths, least_confidence: float) -> Naming:
-    """The `given` names are kept, and taken as certain."""
+def name_cells(
+    embryo: Pedigree, controls: Controls, given: Paths, least_confidence: float, confidences: Mapping[int, float] = {}
+) -> Naming:
+    """The `given` names are kept. They are taken as certain, unless they have `confidences`."""
     known = implied_names(embryo, given)
-    naming = Naming(dict(known), dict.fromkeys(known, 1.0))
+    naming = Naming(dict(known), dict.fromkeys(known, 1.0) | dict(confidences))
     beginnings = weigh(embryo, controls, _candidates(embryo, known), known)
     if not beginnings:
         late = len(founders(embryo)) > MOST_FOUNDERS and not known
@@ -152,7 +154,7 @@ def _settle(
 
 
 def _by_axis(descent: Descent, divisions: Divisions) -> Floats:
-    """For the divisions that are named anterior and posterior. That axis is the long one, and P2's lineage is behind."""
+    """For divisions that are named anterior and posterior. That axis is the long one, with P2's lineage behind."""
     embryo, tips = descent.overlay.embryo, descent.tips
     steps = nearest(embryo.times, embryo.divisions[divisions.mothers])
     centers = embryo.centers[np.array(list(tips)), steps[:, None]].astype(float)

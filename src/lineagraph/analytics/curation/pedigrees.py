@@ -66,7 +66,7 @@ class Pedigree:
 
     @cached_property
     def handedness(self) -> float:
-        """1 or -1, from where the named lineages of the eight-cell stage lie once all are there. 0 if they never are."""
+        """1 or -1, from where the named lineages of the eight-cell stage lie, or 0 if they are never all there."""
         centers = self.centers[[self.cell_at.get(f"{number:03b}", -1) for number in range(8)]]
         al, ar, pl, pr, ms, e, c, p3 = centers
         volumes = (np.cross(c + p3 - al - ar, ar + pr - al - pl) * (pl + pr - ms - e)).sum(axis=1)
@@ -117,7 +117,7 @@ def pedigree(cells: LinkedCells) -> Pedigree:
     centers = weighted[:, :, :3] / np.where(weighted[:, :, 3:] >= _LEAST_TRACED, weighted[:, :, 3:], np.float32("nan"))
     for level in levels[1:]:
         centers[level] = np.where((times < births[level, None])[:, :, None], centers[mothers[level]], centers[level])
-    return Pedigree(cells, daughters, births, times, centers)
+    return Pedigree(cells, daughters, births, times, centers.astype(np.float32, copy=False))
 
 
 def _pairs(mothers: Indices) -> Indices:

@@ -45,7 +45,7 @@ def _log_odds(own: Floats, expected: Floats, prior_variance: Floats) -> Floats:
         (scatter + _PRIOR_CONTROLS * prior_variance) / (count - 1 + _PRIOR_CONTROLS) * (1 + ratio(np.ones(1), count))
     )
     same, crossed = (ratio(((own - each) ** 2).sum(axis=-1), _DEGREES_OF_FREEDOM * variance) for each in (mean, -mean))
-    return np.nan_to_num((_DEGREES_OF_FREEDOM + dimensions) / 2 * (np.log1p(crossed) - np.log1p(same)))
+    return np.asarray(np.nan_to_num((_DEGREES_OF_FREEDOM + dimensions) / 2 * (np.log1p(crossed) - np.log1p(same))))
 
 
 def known_mean(values: Floats) -> Floats:

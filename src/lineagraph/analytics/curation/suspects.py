@@ -22,10 +22,14 @@ _FIRST_MOTHERS = ("", "0", "1")
 
 @dataclass(frozen=True)
 class Crossing:
-    """The daughters of the cell `mother` are crossed by these `log_odds`, and their axis is `angle` degrees from the
-    controls'. Of the `replicates` that show the division, `vouching` have the usual order."""
+    """The daughters of the cell at the path `mother` are crossed by these `log_odds`, with `cells` cells under her.
 
-    mother: int
+    Their axis is `angle` degrees from the controls'. Of the `replicates` that show it, `vouching` have the usual order.
+    """
+
+    mother: str
+    sisters: tuple[str, ...]
+    cells: int
     log_odds: float
     angle: float
     controls: int
@@ -42,6 +46,7 @@ class Crossing:
 class Review:
     """`judged` counts the divisions. It is 0 for an embryo that is too unlike the controls, or too little traced."""
 
+    embryo: str
     judged: int = 0
     crossings: list[Crossing] = field(default_factory=list)
 
@@ -56,11 +61,11 @@ def review_names(replicates: Sequence[Pedigree], controls: Sequence[Controls]) -
 
     A swap is taken as mended before the next generation is judged, so that it does not make its descendants suspects.
     """
-    reviews = [Review() for _ in replicates]
+    reviews = [Review(each.cells.embryo) for each in replicates]
     beginnings = [_beginnings(*each) for each in zip(replicates, controls, strict=True)]
     first = [_first_evidence(embryo, own) for embryo, own in zip(replicates, beginnings, strict=True)]
     descents: dict[int, Descent] = {}
-    for row, swapped in enumerate(_judge(first, reviews)):
+    for row, swapped in enumerate(_judge(replicates, first, reviews)):
         if first[row]:
             naming = _first_naming(replicates[row], swapped)
             own = [each for each in beginnings[row] if each.first == naming]
@@ -72,28 +77,34 @@ def review_names(replicates: Sequence[Pedigree], controls: Sequence[Controls]) -
             found = zip(each.mothers.tolist(), each.log_odds, each.cosines, each.controls.tolist(), strict=True)
             least = min(_FEWEST_CONTROLS, len(controls[row].embryos))
             evidence[row] = {path: about for path, about in zip(each.paths, found, strict=True) if about[-1] >= least}
-        for row, swapped in enumerate(_judge(evidence, reviews)):
+        for row, swapped in enumerate(_judge(replicates, evidence, reviews)):
             if row in offered:
                 mothers = offered[row].mothers
                 descents[row].name_daughters(mothers, np.where(np.isin(mothers, swapped), -1.0, 1.0))
     return reviews
 
 
-def _judge(evidence: _Evidence, reviews: Sequence[Review]) -> list[list[int]]:
+def _judge(replicates: Sequence[Pedigree], evidence: _Evidence, reviews: Sequence[Review]) -> list[list[int]]:
     """Add one generation to the reviews, and give each embryo's mothers whose daughters are swapped."""
-    swapped: list[list[int]] = []
-    for own, review in zip(evidence, reviews, strict=True):
-        crossings = []
+    swapped: list[list[int]] = [[] for _ in replicates]
+    for embryo, own, review, mothers in zip(replicates, evidence, reviews, swapped, strict=True):
+        review.judged += len(own)
         for path, (mother, log_odds, cosine, controls) in own.items():
             if log_odds <= _SUSPECT:
                 others = [other[path][1] for other in evidence if other is not own and path in other]
                 angle = float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
-                vouching = sum(bool(other >= _VOUCHES) for other in others)
-                crossings.append(Crossing(mother, -float(log_odds), angle, controls, len(others), vouching))
-        review.judged += len(own)
-        review.crossings += crossings
-        swapped.append([each.mother for each in crossings if each.is_swap])
+                replicated = len(others), sum(bool(other >= _VOUCHES) for other in others)
+                crossing = Crossing(*_described(embryo, mother), -float(log_odds), angle, controls, *replicated)
+                review.crossings.append(crossing)
+                mothers += [mother] * crossing.is_swap
     return swapped
+
+
+def _described(embryo: Pedigree, mother: int) -> tuple[str, tuple[str, ...], int]:
+    path = embryo.cells.paths[mother] or ""
+    under = [cell for other, cell in embryo.cell_at.items() if other.startswith(path) and cell != mother]
+    sisters = tuple(embryo.cells.names[cell] for cell in embryo.daughters[mother])
+    return path, sisters, int(np.isfinite(embryo.births[under]).sum())
 
 
 def _first_naming(embryo: Pedigree, swapped: Sequence[int]) -> Paths:

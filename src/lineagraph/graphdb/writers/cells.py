@@ -28,7 +28,7 @@ Row = dict[str, Any]
 
 
 class CellRows:
-    """An embryo's cells as the rows of its nodes and edges. `names_in_file` has the cells that swaps renamed."""
+    """An embryo's cells as the rows of its nodes and edges. `names_in_file` has the cells that corrections renamed."""
 
     def __init__(
         self, embryo: str, cells: Sequence[CellRecord], names_in_file: Mapping[str, str] | None = None
@@ -66,6 +66,8 @@ class PackedCells:
     def __init__(self, rows: CellRows) -> None:
         self.embryo, self.paths = rows.embryo, list(rows.paths)
         self.cell_count, self.division_count = len(rows.cells), len(rows.divisions)
+        linked = {id for row in rows.divisions for id in (row["id"], *row["daughters"])}
+        self.to_name = len(linked.difference(rows.paths.values()))
         self.cells, self.divisions = (
             orjson.dumps(each, option=orjson.OPT_SORT_KEYS) for each in (rows.cells, rows.divisions)
         )

@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from lineagraph.graphdb.transaction import Transaction, keys_of
+from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import bulk
 from lineagraph.graphdb.writers.canonical import ensure_canonical_cells
 from lineagraph.graphdb.writers.linked_exclusions import excluded_by_links
+from lineagraph.graphdb.writers.renaming import rename_cells, renamed
 from lineagraph.model.embryos import CellRecord
 from lineagraph.model.names import name_of
 from lineagraph.model.swaps import are_crossed, name_at, swapped_path
@@ -37,14 +38,6 @@ def set_exclusions(tx: Transaction, embryo: str, excluded: bool) -> None:
         )
 
 
-def mark_if_unnamed(tx: Transaction, embryo: str) -> None:
-    """Keep an embryo's `unnamed` true to its cells."""
-    parameters = {"embryo": embryo}
-    named = tx.read("MATCH (c:Cell {embryo: $embryo}) WHERE c.path IS NOT NULL RETURN c.id LIMIT 1", parameters)
-    cypher = "MATCH (e:Embryo {id: $embryo}) SET e.unnamed = $unnamed"
-    tx.write("Embryo", cypher, parameters | {"unnamed": named.empty or None})
-
-
 def exclude_sample(tx: Transaction, note: Mapping[str, Any], excluded: bool) -> None:
     """Set, or take away, `excluded` on a note's cell type or peak set. A reload keeps the node, and so this mark."""
     cypher = "MATCH (:Note {id: $id})-[:ABOUT]->(n) SET n.excluded = $excluded"
@@ -55,35 +48,22 @@ def swap_subtrees(tx: Transaction, embryo: str, mother: str) -> None:
     """Exchange the names of the subtrees under a path. Every property and edge stays with its own nucleus."""
     below = "WHERE n.path STARTS WITH $mother AND n.path <> $mother"
     parameters = {"embryo": embryo, "mother": mother}
-    renamed = {}
-    for label in ("Cell", "RetiredCell"):
+    moved: dict[str, list[dict[str, Any]]] = {"Cell": [], "RetiredCell": []}
+    for label, rows in moved.items():
         found = tx.read(
             f"MATCH (n:{label} {{embryo: $embryo}}) {below} "
             "RETURN n.id AS id, n.path AS path, coalesce(n.name_in_file, n.name) AS name",
             parameters,
         )
-        renamed[label] = [_renamed(embryo, id, swapped_path(path, mother), name) for id, path, name in found.to_numpy()]
-        _rename(tx, label, renamed[label])
-    ids = [{"old": row["old"], "new": {"id": row["new"]["id"]}} for rows in renamed.values() for row in rows]
-    for label in ("Division", "RetiredDivision"):
-        _rename(tx, label, ids)
-    _move_instances(tx, {row["new"]["id"]: row["new"]["path"] for row in renamed["Cell"]})
+        for id, path, name in found.to_numpy():
+            rows.append(renamed(embryo, id, name_at(path := swapped_path(path, mother), name), name, path=path))
+    rename_cells(tx, *moved.values())
+    _move_instances(tx, {row["new"]["id"]: row["new"]["path"] for row in moved["Cell"]})
     notes = tx.read(f"MATCH (n:Note {{embryo: $embryo}}) {below} RETURN n.id AS id, n.path AS path", parameters)
     bulk.update_nodes(tx, "Note", notes.assign(path=[swapped_path(path, mother) for path in notes["path"]]))
-
-
-def _renamed(embryo: str, id: str, path: str, name_in_file: str) -> dict[str, Any]:
-    name = name_at(path, name_in_file)
-    new = {"id": f"{embryo}/{name}", "name": name, "path": path}
-    return {"old": id, "new": new | {"name_in_file": None if name == name_in_file else name_in_file}}
-
-
-def _rename(tx: Transaction, label: str, rows: list[dict[str, Any]]) -> None:
-    """In two steps, because ids must be unique at every moment. No true id ends in a slash."""
-    each = f"UNWIND $rows AS row MATCH (n:{label} {{id: row.old}})"
-    aside = [row | {"old": row["old"] + "/"} for row in rows]
-    tx.write((label, keys_of(label)), f"{each} SET n.id = row.old + '/'", {"rows": rows})
-    tx.write(label, f"{each} SET n += row.new", {"rows": aside})
+    namings = "MATCH (n:Note {embryo: $embryo}) WHERE n.kind = 'naming' RETURN n.id, n.paths"
+    for id, paths in tx.read(namings, parameters).to_numpy():
+        bulk.update_nodes(tx, "Note", [{"id": int(id), "paths": [swapped_path(path, mother) for path in paths]}])
 
 
 def _move_instances(tx: Transaction, paths: dict[str, str]) -> None:

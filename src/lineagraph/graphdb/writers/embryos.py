@@ -13,7 +13,7 @@ from lineagraph.graphdb import schema
 from lineagraph.graphdb.results.outputs import delete_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Reader, Transaction
-from lineagraph.graphdb.writers import bulk, cells, corrections, curated, values
+from lineagraph.graphdb.writers import bulk, cells, corrections, curated, namings, values
 from lineagraph.graphdb.writers.genes import ensure_genes
 from lineagraph.graphdb.writers.replacement import add_places, guarded, note_place
 from lineagraph.graphdb.writers.sources import add_files, forget, set_files, source_id
@@ -95,7 +95,6 @@ class EmbryoWriter:
             # Where only the sheet has changed, the cells stay as curators left them.
             if stored["fingerprint"].item() != self._fingerprint_with(self.earlier_properties(stored)):
                 self._update_cells(tx)
-            corrections.mark_if_unnamed(tx, id)
         return status
 
     def _turn_to(self, tx: Transaction) -> str:
@@ -106,7 +105,7 @@ class EmbryoWriter:
     def _node(self, fingerprint: str) -> dict[str, Any]:
         record = self.record
         node = {"id": record.id, "dataset": record.dataset, "fingerprint": fingerprint, **record.properties}
-        return node | {"findings": list(map(str, record.findings))} | ({} if self.cells.paths else {"unnamed": True})
+        return node | {"findings": list(map(str, record.findings))}
 
     def _gene_names(self, kind: str) -> tuple[str, ...]:
         return tuple(genes_in(self.record.properties.get(_GENE_EDGES[kind])))
@@ -130,16 +129,22 @@ class EmbryoWriter:
         corrected = corrections.reapply_swaps(tx, embryo, self.cells.records())
         for note in corrected.settled:
             log.info("%s: the file now has the swap of note %d, so it is not made again.", embryo, note)
+        corrected = namings.reapply_namings(tx, embryo, corrected)
         # Lifted meanwhile, so that an exclusion alone does not keep a dropped cell.
         corrections.set_exclusions(tx, embryo, False)
         cells.update_cells(tx, cells.CellRows(embryo, corrected.cells, corrected.names_in_file))
         corrections.set_exclusions(tx, embryo, True)
+        namings.update_naming_state(tx, embryo)
 
 
 def add_embryos(tx: Transaction, writers: Sequence[EmbryoWriter], dry: bool = False) -> None:
     """Write embryos that the graph does not have. With nothing to compare, each kind of element is written at once."""
     embryo = schema.declared()["Embryo"]
-    nodes = [values.new_node(embryo, each._source.id, each._node(each._fingerprint)) for each in writers]
+    nodes = [
+        values.new_node(embryo, each._source.id, each._node(each._fingerprint))
+        | namings.naming_state(len(each.cells.paths), each.cells.to_name)
+        for each in writers
+    ]
     curated.create(tx, bulk.Nodes("Embryo", nodes))
     add_files(tx, "Embryo", {each.record.id: each.record.sources for each in writers}, "embryos")
     add_places(tx, (each.record.sources[0] for each in writers))

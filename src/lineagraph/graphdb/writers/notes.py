@@ -8,6 +8,7 @@ from lineagraph.graphdb.engines.interface import META
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import bulk
 from lineagraph.graphdb.writers.corrections import exclude_sample, set_exclusions, swap_subtrees
+from lineagraph.graphdb.writers.namings import give_names, take_names_back
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import name_of
 
@@ -44,6 +45,8 @@ def _add_note(tx: Transaction, note: dict[str, Any]) -> int:
         set_exclusions(tx, note["embryo"], True)
     elif note["kind"] == "swap":
         swap_subtrees(tx, note["embryo"], note["path"])
+    elif note["kind"] == "naming":
+        give_names(tx, note)
     return id
 
 
@@ -66,7 +69,7 @@ def _record(tx: Transaction, action: str, note: Mapping[str, Any], author: str |
 
 def _earlier(tx: Transaction, note: Mapping[str, Any]) -> int | None:
     """The number of a note that has made the same correction."""
-    if note["kind"] == "remark":
+    if note["kind"] in ("remark", "naming"):
         return None
     if "sample" in note:
         same = "(n:Note {sample: $sample})-[:ABOUT]->() WHERE n.label = $label AND n.subject = $subject"
@@ -87,6 +90,8 @@ def undo_note(tx: Transaction, id: int, author: str | None = None) -> None:
             exclude_sample(tx, note, False)
         elif kind == "exclusion":
             set_exclusions(tx, note["embryo"], False)
+        elif kind == "naming":
+            take_names_back(tx, note)
         tx.write(("Note", "ABOUT"), "MATCH (n:Note {id: $id}) DETACH DELETE n", {"id": id})
         if kind == "exclusion" and "sample" not in note:
             set_exclusions(tx, note["embryo"], True)  # another exclusion may cover the same cells

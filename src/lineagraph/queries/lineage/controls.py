@@ -47,7 +47,8 @@ def pair_with_controls(store: Store, subjects: pd.DataFrame, controls: Sequence[
     subjects = matching_embryos(store.aside, atlas_too=True).merge(subjects)
     own = subjects["dataset"].unique().tolist()
     judges = pd.concat(
-        [_named(store, name, own) for name in controls] or [matching_embryos(store, datasets=own, having=["control"])]
+        [controls_named(store, name, own) for name in controls]
+        or [matching_embryos(store, datasets=own, having=["control"])]
     )
     embryos = pd.concat([subjects, judges]).drop_duplicates("embryo").sort_values("embryo")
     embryos["subject"], embryos["control"] = (embryos["embryo"].isin(side["embryo"]) for side in (subjects, judges))
@@ -55,7 +56,7 @@ def pair_with_controls(store: Store, subjects: pd.DataFrame, controls: Sequence[
     return [Comparison(group.reset_index(drop=True)) for group in groups if group["subject"].any()]
 
 
-def _named(store: Store, name: str, own_datasets: list[str]) -> pd.DataFrame:
+def controls_named(store: Store, name: str, own_datasets: list[str]) -> pd.DataFrame:
     if len(found := matching_embryos(store, datasets=[name], having=["control"])) or len(
         matching_embryos(store, datasets=[name])
     ):

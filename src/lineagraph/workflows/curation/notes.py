@@ -133,7 +133,7 @@ def undo_note(
         raise UsageError(f"There is no note {missing[0]}. `lineagraph note list` shows their numbers.")
 
     def undo(tx: Transaction) -> None:
-        for id in ids:
+        for id in sorted(ids, reverse=True):  # a later one may use the names of an earlier
             stored.undo_note(tx, int(id), author)
 
     store.write(undo)
