@@ -22,7 +22,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.cypher_parameters import UnfinishedParameters, split_parameters
 from lineagraph.model.cypher_text import split_statements
 from lineagraph.model.errors import LineagraphError, UsageError
-from lineagraph.model.jobs.catalog import entries
+from lineagraph.model.jobs.catalog import named_queries
 from lineagraph.model.jobs.options import OutputFormat
 from lineagraph.model.wording import log
 from lineagraph.workflows.curation.info import info
@@ -45,7 +45,7 @@ Tab completes names, Up and Ctrl-R search the history, and Ctrl-C stops a query.
 def is_one_line(text: str) -> bool:
     """Whether `text` starts as a command or a named query, which need no semicolon."""
     first = next(iter(text.replace(";", " ").split()), "")
-    return first.startswith(":") or first in ("exit", "quit", "help") or first.replace("-", "_") in entries("queries")
+    return first.startswith(":") or first in ("exit", "quit", "help") or first.replace("-", "_") in named_queries()
 
 
 def is_finished(text: str) -> bool:
@@ -112,7 +112,7 @@ class Shell(Completer):
             name, *arguments = shlex.split(text.strip().removesuffix(";"))
         except ValueError:
             raise UsageError("A quote is not closed.") from None
-        if name.replace("-", "_") in entries("queries"):
+        if name.replace("-", "_") in named_queries():
             self._query(name, parse_parameters(name, arguments))
         else:
             self._command(name.removeprefix(":"), arguments)

@@ -1,5 +1,6 @@
 """Sulston's names for an embryo's linked cells, each with the chance that it is right."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -116,7 +117,7 @@ def _candidates(embryo: Pedigree, known: Paths) -> list[dict[int, str]]:
 def _support(beginnings: Sequence[Beginning]) -> dict[int, float]:
     """For each cell of the best trial, the weight of the trials that give it the same name."""
     return {
-        cell: min(sum(np.exp(each.log_weight) for each in beginnings if each.trial.paths.get(cell) == path), 1.0)
+        cell: min(sum(math.exp(each.log_weight) for each in beginnings if each.trial.paths.get(cell) == path), 1.0)
         for cell, path in beginnings[0].trial.paths.items()
     }
 
@@ -145,7 +146,7 @@ def _settle(
             naming.doubts[mother] = "another track has a daughter's name"
         elif confidence < least or not log_odds[at]:
             doubt = "no control shows this division" if unseen[at] else "either daughter could be the first"
-            naming.doubts[mother] = f"{doubt} (confidence {confidence:.2f})"
+            naming.doubts[mother] = f"{doubt}, at a confidence of {confidence:.2f}"
         else:
             orders[at] = np.sign(log_odds[at])
             naming.confidences |= dict.fromkeys(pair, confidence)

@@ -59,6 +59,12 @@ def entries(*layers: str) -> dict[str, Entry]:
     return {entry.name: entry for entry in sorted(found)}
 
 
+@cache
+def named_queries() -> dict[str, Entry]:
+    """One that takes long enough to show its progress is among the workflows."""
+    return {name: entry for name, entry in entries().items() if entry.decorator == "named_query"}
+
+
 def jobs(decorator: str) -> dict[str, Job]:
     return {name: entry.job for name, entry in entries().items() if entry.decorator == decorator}
 

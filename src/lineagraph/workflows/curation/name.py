@@ -141,7 +141,7 @@ def _new_nuclei(task: _Task, naming: Naming) -> list[NamedNucleus]:
 def _doubts(task: _Task, naming: Naming) -> Mapping[int, str]:
     """For each linked cell that stays unnamed though her mother has a name, or has no mother, why."""
     mothers = task.cells.mothers.tolist()
-    counts = np.bincount(np.add(mothers, 1), minlength=len(mothers) + 1)[1:]
+    counts = np.bincount(np.add(mothers, 1), minlength=len(mothers) + 1)[1:].tolist()
     doubts = {}
     for cell, mother in enumerate(mothers):
         if cell not in naming.paths and mother in naming.paths:

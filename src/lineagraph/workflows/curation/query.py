@@ -12,7 +12,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.cypher_parameters import as_parameter, split_parameters, too_deep
 from lineagraph.model.cypher_text import tokens
 from lineagraph.model.errors import QueryTimeout, UsageError, unknown
-from lineagraph.model.jobs.catalog import entries, jobs
+from lineagraph.model.jobs.catalog import jobs, named_queries
 from lineagraph.model.jobs.job import Job, cypher
 from lineagraph.model.jobs.options import Option, Timeout, Write
 from lineagraph.model.jobs.parameters import as_json
@@ -77,9 +77,9 @@ def find_named_query(text: str) -> Job | None:
     if not re.fullmatch(r"[\w-]*", text.strip()):
         return None
     name = text.strip().replace("-", "_")
-    if name not in entries("queries"):
-        raise unknown("named query", text, entries("queries"))
-    return entries("queries")[name].job
+    if name not in named_queries():
+        raise unknown("named query", text, named_queries())
+    return named_queries()[name].job
 
 
 def parse_parameters(text: str | None, assignments: Sequence[str]) -> dict[str, Any]:

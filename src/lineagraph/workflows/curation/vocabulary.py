@@ -7,7 +7,7 @@ from lineagraph.graphdb import contents
 from lineagraph.graphdb.schema import quoted
 from lineagraph.graphdb.store import Store
 from lineagraph.model.cypher_text import elements, split_statements
-from lineagraph.model.jobs.catalog import entries
+from lineagraph.model.jobs.catalog import named_queries
 
 _KEYWORDS = (
     "MATCH OPTIONAL WHERE RETURN WITH UNWIND ORDER BY DESC LIMIT DISTINCT AND OR NOT NULL STARTS CONTAINS "
@@ -35,9 +35,9 @@ class Vocabulary:
     def _options(self, before: str) -> list[str]:
         first = next(iter(split_statements(before)[1].split()), None)
         if not first:
-            return [*entries("queries"), *_KEYWORDS.split()]
-        if first in entries("queries"):
-            parameters = [f"{parameter.name}=" for parameter in entries("queries")[first].job.parameters]
+            return [*named_queries(), *_KEYWORDS.split()]
+        if first in named_queries():
+            parameters = [f"{parameter.name}=" for parameter in named_queries()[first].job.parameters]
             return parameters if before[-1].isspace() else []
         if before.endswith((":", "|")):
             return list(map(_as_typed, self._types() if _IN_EDGE.search(before) else self._labels()))

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import pandas as pd
 
-from lineagraph.model.jobs.catalog import entries
+from lineagraph.model.jobs.catalog import named_queries
 from lineagraph.model.jobs.job import cypher
 from lineagraph.queries.curation.claim_support import claim_support
 from lineagraph.queries.curation.claims import claims
@@ -20,7 +20,7 @@ def result_table(query: str) -> tuple[Reader, str]:
 
     What the table holds is told by the file's opening comment.
     """
-    named = entries("queries").get(query)
+    named = named_queries().get(query)
     defaults = {each.name: each.default for each in named.job.parameters} if named else {}
     about = [line[3:] for line in takewhile(lambda line: not line.startswith("// :param"), cypher(query).splitlines())]
     about += [f"Here `{name}` is {value}." for name, value in defaults.items() if value is not None]
