@@ -115,6 +115,13 @@ def test_other_labels_are_not_taken_for_a_worms(labels, read):
     assert not record.findings
 
 
+def test_a_change_of_other_labels_parts_no_cell(read):
+    movie = worm({"ABa": "P1"})
+    for spot in movie.cells["ABa"][4:]:
+        spot.label = "P2"
+    assert len(read(movie).cells) == len(SPANS)
+
+
 def test_a_few_plain_names_are_enough(read):
     spans = {name: span for name, span in SPANS.items() if name not in ("AB", "P1")}
     labels = {"ABa": "AB.a", "ABp": "AB.p", "EMS": "ems", "P2": "P2"}

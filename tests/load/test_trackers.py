@@ -101,7 +101,31 @@ def test_a_named_movie_is_the_embryo_that_its_table_gives(tmp_path):
 def test_a_stated_time_is_used_unless_the_user_gives_one(unit, interval, tmp_path):
     file = write_trackmate(tmp_path / "m.xml", worm(NAMED), time=unit, interval=interval)
     assert cycles_of(read_stated(file))["ABa"] == 15
-    assert cycles_of(read_one(file, minutes_per_frame=2))["ABa"] == 20
+    overruled = read_one(file, minutes_per_frame=2)
+    assert (cycles_of(overruled)["ABa"], findings_of(overruled)) == (
+        20,
+        {("calibration", "its own frame of 1.5 minutes")},
+    )
+
+
+def test_imagejs_default_second_is_pointed_out(tmp_path):
+    (finding,) = read_stated(write_trackmate(tmp_path / "m.xml", worm(), time="sec")).findings
+    assert "is one second" in finding.detail
+
+
+def test_trackmates_table_may_be_given_a_parent_column(tmp_path):
+    file, parents = trackers.write_trackmate_tables(tmp_path, movie := worm()), {b: a for a, b in movie.links}
+    expected, column = read_stated(file), ["PARENT_ID", "", "", "", *(parents.get(s.id, "") for s in movie.spots)]
+    file.write_text("".join(f"{row},{add}\n" for row, add in zip(file.read_text().splitlines(), column, strict=True)))
+    record = read_stated(file)
+    assert (record.properties["format"], cycles_of(record)) == ("links", cycles_of(expected))
+    assert record.cells[0].x == expected.cells[0].x
+
+
+def test_a_label_is_one_in_any_encoding_of_its_accents(tmp_path):
+    rows = [["\u00e9", "", 1], ["e\u0301\0", "", 2], ["a", "e\u0301", 3], ["b", "\u00e9", 3]]
+    record = read_one(write_table(tmp_path / "m.csv", ["cell", "parent", "frame"], rows))
+    assert mothers_of(record) == {"a": "\u00e9", "b": "\u00e9"}
 
 
 @pytest.mark.parametrize("unit", ["frame", "", "tick"])

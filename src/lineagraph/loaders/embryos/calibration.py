@@ -58,8 +58,7 @@ def calibrate(
         detail = f"is not used, since {options.minutes_per_frame:g} minutes a frame was given"
         calibration.findings.append(Finding(path.name, "calibration", time_file.name, detail))
     elif clock and len(clock) > 1 and not options.minutes_per_frame:
-        steps = np.diff(list(clock.values())) / np.diff(list(clock))
-        calibration.frame_minutes, calibration.minutes_per_frame = clock, round(float(np.median(steps)), 6)
+        calibration.frame_minutes, calibration.minutes_per_frame = clock, median_step(clock)
     elif time_file:
         calibration.frame_minutes, calibration.minutes_per_frame = _read_times(time_file)
         calibration.companions.append(time_file)
@@ -79,6 +78,10 @@ def calibrate(
     if not is_flat and bool(calibration.microns_per_pixel) != bool(calibration.microns_per_plane):
         raise InputError(path, "has half a spatial calibration. Give --microns-per-pixel and --microns-per-plane.")
     return calibration
+
+
+def median_step(clock: dict[int, float]) -> float:
+    return round(float(np.median(np.diff(list(clock.values())) / np.diff(list(clock)))), 6)
 
 
 def _read_times(path: Path) -> tuple[dict[int, float], float]:

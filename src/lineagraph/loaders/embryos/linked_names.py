@@ -1,6 +1,7 @@
 """The names of linked cells, and the paths of those whose labels are plainly a worm's and agree with the links."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from itertools import chain, combinations, pairwise
 
@@ -28,9 +29,14 @@ def name_cells(linked: LinkedCells, is_worm: bool | None) -> tuple[list[str], li
     return _unique(list(map(_safe, wanted)), linked.ids, paths), [paths.get(cell) for cell in range(len(labels))]
 
 
+def plain(label: str) -> str:
+    """In one spelling of its accents, and with a space for each run of control characters."""
+    return re.sub(r"[\x00-\x1f]+", " ", unicodedata.normalize("NFC", label)).strip()
+
+
 def _safe(name: str) -> str:
     """A slash parts the embryo from the cell in an id."""
-    return re.sub(r"[/\x00-\x1f]", "_", name[:_LONGEST_NAME])
+    return plain(name[:_LONGEST_NAME]).replace("/", "_") or "_"
 
 
 def _unique(wanted: list[str], ids: list[str], paths: dict[int, str]) -> list[str]:

@@ -1,10 +1,11 @@
 """What the formats read, made into embryo records."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
 from lineagraph.loaders.embryos.acetree import Config, default_id
-from lineagraph.loaders.embryos.calibration import calibrate
+from lineagraph.loaders.embryos.calibration import calibrate, median_step
 from lineagraph.loaders.embryos.conditions import names_controls
 from lineagraph.loaders.embryos.curation import curated_rows, distrust_raw_frames
 from lineagraph.loaders.embryos.lineage import missing_lineages, trace_lineage, trace_links
@@ -15,6 +16,7 @@ from lineagraph.loaders.embryos.worm_names import is_worm
 from lineagraph.loaders.tables import files
 from lineagraph.model.arrays import Indices
 from lineagraph.model.embryos import UNKNOWN_CONDITION, CellRecord, EmbryoOptions, EmbryoRecord, Scalar
+from lineagraph.model.findings import Finding
 
 
 def movie_record(
@@ -68,8 +70,21 @@ def linked_record(linked: LinkedCells, seen: Sightings, cell_of_row: Indices, op
     )
     mothers = {names[cell]: names[mother] for cell, mother in enumerate(linked.mothers) if mother != NO_MOTHER}
     record = movie_record(linked.file, seen, options, mothers=mothers)
-    record.findings = bounded(record.findings)
+    record.findings = bounded(_doubts_about_clock(linked.file, seen, options) + record.findings)
     return record
+
+
+def _doubts_about_clock(path: Path, seen: Sightings, options: EmbryoOptions) -> list[Finding]:
+    if not seen.clock or len(seen.clock) < 2 or seen.renumbered:
+        return []
+    stated, given = median_step(seen.clock), options.minutes_per_frame
+    if given and not math.isclose(stated, given, rel_tol=0.01):
+        detail = f"is not used, since {given:g} minutes a frame was given"
+    elif not given and stated == round(1 / 60, 6):
+        detail = "is one second, as ImageJ has it for an image without a calibration. If so, give --minutes-per-frame"
+    else:
+        return []
+    return [Finding(path.name, "calibration", f"its own frame of {stated:g} minutes", detail)]
 
 
 def embryo_record(

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from lineagraph.loaders.tables import files
 from lineagraph.loaders.tables.numbers import is_number
-from lineagraph.loaders.tables.reader import Table, read_table
+from lineagraph.loaders.tables.reader import Table, column_key, has_columns, read_table
 from lineagraph.loaders.tables.rows import Recognizer
 
 _SPOTS = re.compile(r"(?:all[ _-]?)?spots?|vertices")
 _LINKS = "(?:edges?|links?)"
 _ROWS_BELOW_HEADER = 3
+
+has_trackmate_columns = has_columns("label", "id", "position_x", "frame")
 
 
 def take_subheaders(table: Table) -> list[list[str]]:
@@ -21,6 +23,14 @@ def take_subheaders(table: Table) -> list[list[str]]:
     table.keep([row not in top[:count] for row in table.rows])
     table.check_widths()
     return below
+
+
+def fold_subheaders(table: Table) -> None:
+    """As `take_subheaders`, but each unit moves into its column's header."""
+    for at, unit in enumerate(map(unit_in, take_subheaders(table))):
+        if unit:
+            table.header[at] += f" ({unit})"
+            table.keys[at] = column_key(table.header[at])
 
 
 def unit_in(subheaders: list[str]) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, check_spot_count
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings, tidy_name
-from lineagraph.loaders.embryos.worm_names import is_worm
+from lineagraph.loaders.embryos.worm_names import are_worm_names, is_worm
 from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
 from lineagraph.model.errors import InputError
@@ -49,7 +49,8 @@ def spots_record(path: Path, spots: Spots, options: EmbryoOptions) -> EmbryoReco
     before, flaws = _predecessors(seen, ids, links)
     followers = np.bincount(before[before >= 0], minlength=len(ids))
     starts = (before < 0) | (followers[before] > 1)
-    if is_worm(options.species) is not False and any(labels):
+    worm = is_worm(options.species)
+    if worm or (worm is None and are_worm_names(labels, ())):
         starts[_lone_daughters(labels, before, starts, followers)] = True
     firsts = np.flatnonzero(starts)
     cell_of_row = np.searchsorted(firsts, _first_spots(before, starts))
@@ -142,8 +143,6 @@ def _labels_in_time(labels: list[str], cell_of_row: Indices) -> dict[int, list[i
 def _lone_daughters(labels: list[str], before: Indices, starts: Mask, followers: Indices) -> list[int]:
     """Where only one daughter was tracked, the links show no division, but a change from P2 to P3 does."""
     paths = {label: path_of(label) for label in set(labels)}
-    if not any(paths.values()):
-        return []
     first_spots, found = _first_spots(before, starts), []
     runs = _labels_in_time([label if paths[label] is not None else "" for label in labels], first_spots)
     for first, rows in runs.items():

@@ -58,6 +58,8 @@ def _is_number(text: str) -> bool:
 def read_elements(path: Path, wanted: Wanted) -> dict[str, Elements]:
     """`wanted` lists the attributes of each tag."""
     content = files.read_bytes(path)
+    if content.count(b"<") > limits.XML_TAGS:
+        raise InputError(path, f"has more than the limit of {limits.XML_TAGS:,} tags. Split it.")
     scanned = _scan(path, content, wanted) if len(content) >= SCANNED_FROM_BYTES else None
     return scanned or _parse(path, content, wanted)
 
@@ -102,7 +104,7 @@ def _line_ends(content: bytes) -> Indices:
 
 
 def _scan(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements] | None:
-    """Thrice as fast as the parser, since it passes over the other attributes. None unless the file is plain.
+    """Faster than the parser, since it passes over the other attributes. None unless the file is plain.
 
     A plain file is whole, has no comment, DOCTYPE or CDATA, and gives each wanted attribute once to each element.
     """

@@ -15,15 +15,18 @@ from lineagraph.loaders.tables.numbers import is_number
 from lineagraph.loaders.tables.reader import read_table
 from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
 
-_USUAL_NAME = re.compile(r"(?i)(man|res)_track")
 _ROW = re.compile(r"\s*\d+(?:[\s,;]+\d+){3}[\s,;]*")
 
 
+def _has_usual_name(path: Path) -> bool:
+    return files.unpacked_name(path).name.lower() in ("man_track.txt", "res_track.txt")
+
+
 def _recognizes(path: Path) -> bool:
-    if not files.is_table(path):
+    if not files.is_table(path) or path.name.startswith("TIME"):
         return False
     first = next((line for line in files.head(path).splitlines() if line.strip()[:1] not in ("", "#")), "")
-    return bool(_USUAL_NAME.search(path.name) or _ROW.fullmatch(first))
+    return bool(_has_usual_name(path) or _ROW.fullmatch(first))
 
 
 def _is_row(fields: list[str]) -> bool:
@@ -52,7 +55,7 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
 
 def _with_id(path: Path, options: EmbryoOptions) -> EmbryoOptions:
     """Every movie's file has the same name, in a folder such as 01_RES or 01_GT/TRA."""
-    if options.embryo or not _USUAL_NAME.fullmatch(files.unpacked_name(path).stem):
+    if options.embryo or not _has_usual_name(path):
         return options
     folder = path.resolve().parent
     return replace(options, embryo=(folder.parent if folder.name == "TRA" else folder).name)

@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.embryos.declaration import TableFormat
+from lineagraph.loaders.embryos.linked_names import plain
 from lineagraph.loaders.embryos.parents import link_rows, spans_record
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings
+from lineagraph.loaders.embryos.spot_tables import fold_subheaders, has_trackmate_columns
 from lineagraph.loaders.embryos.spots import Spots, spots_record
+from lineagraph.loaders.embryos.time_tables import is_time_table_header, named_for
 from lineagraph.loaders.embryos.track_columns import (
     CELL_COLUMNS,
     EMBRYO_COLUMNS,
@@ -44,7 +47,7 @@ _FEWEST_PARENTS_FOUND = 0.5
 
 def _resembles(table: Table) -> bool:
     """Where Sulston's names say all that the links do, the table is read by its names."""
-    if not is_track_header(table.header):
+    if not (is_track_header(table.header) or (is_time_table_header(table.header) and named_for(table))):
         return True
     names, parents = (_texts(table, columns) for columns in (CELL_COLUMNS, _PARENTS))
     return not names_give_the_tree(names, parents, _texts(table, _IDS))
@@ -56,7 +59,7 @@ def _texts(table: Table, columns: tuple[str, ...]) -> list[str]:
 
 
 def _ids(texts: list[str]) -> list[str]:
-    spelled = {text: whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text for text in set(texts)}
+    spelled = {text: whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else plain(text) for text in set(texts)}
     return [spelled[text] for text in texts]
 
 
@@ -115,6 +118,8 @@ def _sightings(table: Table, time_columns: tuple[str, ...]) -> Sightings:
 
 
 def _read(table: Table, options: EmbryoOptions) -> list[EmbryoRecord]:
+    if has_trackmate_columns(table.header):
+        fold_subheaders(table)
     units = name_columns(table)
     by_frame = bool(table.find(*FRAME_COLUMNS))
     spans = () if by_frame else (_FIRSTS, _LASTS)
@@ -123,14 +128,14 @@ def _read(table: Table, options: EmbryoOptions) -> list[EmbryoRecord]:
     table.require(*_PARENTS)
     drop_summaries(table, table.require(*_IDS))
     table.check_widths()
-    seen = _sightings(table, FRAME_COLUMNS if by_frame else _FIRSTS)
+    seen = _sightings(table, (*FRAME_COLUMNS, "position_t") if by_frame else _FIRSTS)
     last = None if by_frame else table.find(*_LASTS)
     if last and seen.clock:
         raise table.error(f"gives the start as a time, and {last} as a frame. Give both as frames.")
     lasts = table.integers(last) if last else seen.frames
     column, ids, parents = _links(table, seen.frames.astype(float), lasts.astype(float))
     refuse_several(table, column, EMBRYO_COLUMNS + TREATMENT_COLUMNS, "embryos")
-    labels = ["" if is_placeholder(label) else label for label in table.optional(*_LABELS)]
+    labels = ["" if is_placeholder(label) else plain(label) for label in table.optional(*_LABELS)]
     seen.measures, seen.scales = measures_of(table, units, None)
     if "z" in seen.measures and not seen.measures["z"].any():
         del seen.measures["z"]

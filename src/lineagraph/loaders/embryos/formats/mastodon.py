@@ -20,7 +20,7 @@ _is_links = has_columns("link_target_ids")
 def _is_beside(fields: list[str]) -> bool:
     """The table of links, and those of branches."""
     keys = list(map(column_key, fields))
-    is_branches = keys[:2] == ["label", "id"] and all(key.startswith("branch_") for key in keys[2:3]) and len(keys) > 2
+    is_branches = keys[:2] == ["label", "id"] and "".join(keys[2:3]).startswith("branch_")
     return _is_links(fields) or (is_branches and not _is_spots(fields))
 
 

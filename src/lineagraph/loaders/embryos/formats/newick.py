@@ -46,12 +46,12 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
         if linked.mothers[at] in opening:
             if cell is None:
                 opening.add(at)
-            else:
+            elif minutes:
                 cell.birth = 0.0
         if cell and brood:
             flaw = brood_flaw(cell, [cells[daughter] for daughter in brood])
             linked.flaws += [(at, flaw.kind, flaw.detail)] if flaw else []
-            is_seen = (flaw is None or flaw.is_division) and linked.doubtful.isdisjoint(brood)
+            is_seen = minutes > 0 and (flaw is None or flaw.is_division) and linked.doubtful.isdisjoint(brood)
             _divide(cell, [cells[daughter] for daughter in brood], is_seen, nodes[at])
     mothers = {names[at]: names[mother] for at in cells if (mother := linked.mothers[at]) in cells}
     ends = [cell.birth + (cell.lifetime or 0) for cell in cells.values() if cell.birth is not None]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from lineagraph.loaders.embryos.declaration import TableFormat
-from lineagraph.loaders.embryos.spot_tables import links_beside, take_subheaders, unit_in
+from lineagraph.loaders.embryos.spot_tables import has_trackmate_columns, links_beside, take_subheaders, unit_in
 from lineagraph.loaders.embryos.spots import Spots, spots_record
 from lineagraph.loaders.embryos.track_columns import is_track_header
 from lineagraph.loaders.embryos.units import TRACKMATE_LENGTHS, add_length, spot_sightings
@@ -15,7 +15,6 @@ from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
 
 _ENDS = ("spot_source_id", "spot_target_id")
 _REMEDY = "From TrackMate's Tracks window, export both, as x_spots.csv and x_edges.csv. Or load its XML file."
-_has_spot_columns = has_columns("label", "id", "position_x", "frame")
 # The tables of edges, of tracks and of branches.
 _is_beside = has_columns("label", (*_ENDS, "number_spots", "n_successors"))
 
@@ -23,7 +22,7 @@ _is_beside = has_columns("label", (*_ENDS, "number_spots", "n_successors"))
 def _is_spots(fields: list[str]) -> bool:
     """A table that someone gave a column of cells or parents is read by that."""
     has_parents = any(column_key(field).startswith(("parent", "mother")) for field in fields)
-    return _has_spot_columns(fields) and not is_track_header(fields) and not has_parents
+    return has_trackmate_columns(fields) and not is_track_header(fields) and not has_parents
 
 
 def _read(table: Table, options: EmbryoOptions) -> list[EmbryoRecord]:
