@@ -32,7 +32,13 @@ from lineagraph.model.wording import listed, log
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.curation.claimed import CURATED, Stated, claims_in_force, with_claims
 from lineagraph.queries.lineage.controls import pair_with_controls
-from lineagraph.queries.lineage.lookup import require_cell, require_cell_in, require_named_embryo, select_embryos
+from lineagraph.queries.lineage.lookup import (
+    require_cell,
+    require_cell_in,
+    require_named_embryo,
+    select_embryos,
+    tell_of_unnamed,
+)
 
 _ENOUGH_CONTROLS = 10
 _SUPPORT, _SPAN = "support embryos traced", "first_stage last_stage minutes area curated"
@@ -50,6 +56,8 @@ def canonical_contacts(store: Store, min_support: MinSupport = CONTACT_SUPPORT, 
     cells = sorted({term.key for claim in claims for term in (claim.subject, claim.object)})
     if len(weak := store.ask("weak_contacts", result=result, cells=cells, min_support=min_support)):
         pairs = pd.concat([pairs, weak]) if len(pairs) else weak
+    if pairs.empty:
+        tell_of_unnamed(store)
     pairs = pairs.sort_values(["first_stage", "cell", "other"], ignore_index=True)
     return _with_claimed_pairs(pairs, claims, min_support)
 

@@ -34,12 +34,12 @@ def newick(branches: pd.DataFrame) -> str:
 def lineage_newick(cells: pd.DataFrame, forest: Forest, keys: Sequence[str]) -> str:
     """The cells with these `keys`, each followed by its descendants, as a line for each tree.
 
-    `cells` has the `name`, `lifetime` and cycle (`value`) of those that were seen. A branch is as long as its cell was
+    `cells` has the `name`, `lifetime` and `cycle` of those that were seen. A branch is as long as its cell was
     watched, in minutes. Ancestors that were never seen join named cells into one tree, and have no length. A tracker's
     label is always quoted, since a bare number on an inner node would be read as its support.
     """
     names, lifetimes = cells["name"].to_dict(), cells["lifetime"].dropna().to_dict()
-    uncycled = set(cells.index[cells["value"].isna()])
+    uncycled = set(cells.index[cells["cycle"].isna()])
     included, parts = set(keys), list[str]()
     for top in (key for key in keys if forest.mothers.get(key) not in included):
         while top not in names and len(forest.daughters(top)) == 1:

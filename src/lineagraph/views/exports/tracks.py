@@ -20,7 +20,7 @@ def track_graph(cells: pd.DataFrame) -> "nx.DiGraph[int]":
     for number, cell in enumerate(cells.to_dict("records")):
         first = len(graph)
         for values in _sightings(cell):
-            graph.add_node(len(graph), **values, name=cell["name"], cell=number, has_cycle=pd.notna(cell["value"]))
+            graph.add_node(len(graph), **values, name=cell["name"], cell=number, has_cycle=pd.notna(cell["cycle"]))
         nodes[cell["id"]] = range(first, len(graph))
     for id, mother in zip(cells["id"].tolist(), cells["mother"].tolist(), strict=True):
         nx.add_path(graph, [*nodes.get(mother, ())[-1:], *nodes[id]])
