@@ -8,6 +8,7 @@ from pathlib import Path
 AREAS = (
     "core",
     "trackers",
+    "naming",
     "timing",
     "trees",
     "clades",

@@ -25,6 +25,7 @@ _STARTS = [
 MOST_FOUNDERS = 8
 _DIVISIONS_BEFORE_A_FOUNDER = 2  # a track that begins after more is a broken one
 _SMALLEST_TREE = 0.04  # of the largest. Others are debris, or a polar body that the tracker split
+_LEAP_IN_SIZE = 0.3
 _SHORT_MOVIES_TREE = 7  # if no tree is larger, some founder may not have divided yet
 _TRIED, _GENERATIONS_TRIED, _CONTROLS_OF_A_TRIAL = 8, 3, 5
 HOPELESS = 12.0  # log odds against the best trial
@@ -82,10 +83,12 @@ def first_namings(embryo: Pedigree) -> Iterator[dict[int, str]]:
 
 
 def _sets_of_roots(embryo: Pedigree) -> list[list[int]]:
-    """In a short movie, an undivided founder looks like a polar body, so the longest such tracks are tried as both."""
+    """A small tree may be a founder's or debris, and in a short movie so may an undivided track. Both are tried."""
     dividing, sizes = founders(embryo), embryo.tree_sizes
     if not dividing or sizes.max() > _SHORT_MOVIES_TREE:
-        return [dividing]
+        ordered = np.sort(sizes[dividing])
+        leaps = ordered[1:][ordered[:-1] < _LEAP_IN_SIZE * ordered[1:]]
+        return [dividing, *([cell for cell in dividing if sizes[cell] >= least] for least in leaps)]
     early = np.flatnonzero((sizes == 1) & (embryo.births[:-1] <= np.fmin.reduce(embryo.divisions)))
     frames = np.bincount(embryo.cells.cell, minlength=len(sizes))
     longest = early[np.argsort(-frames[early], kind="stable")[:4]].tolist()

@@ -101,11 +101,15 @@ def reapply_swaps(tx: Transaction, embryo: str, cells: Sequence[CellRecord]) -> 
     if swaps.empty:
         return Corrected(cells, {}, [])
     stored = tx.read(
-        "MATCH (c:Cell {embryo: $embryo}) RETURN c {.path, .birth, .lifetime, .x, .y} AS cell", {"embryo": embryo}
+        "MATCH (c:Cell {embryo: $embryo}) RETURN c {.path, .birth, .lifetime, .x, .y, .name_confidence} AS cell",
+        {"embryo": embryo},
     )["cell"]
+    # The names that `name` gave are in the new file only if the lab has taken them over.
+    views = stored, [cell for cell in stored if cell.get("name_confidence") is None]
     moved, settled = list(cells), []
     for id, mother, was_in_file in swaps.itertuples(index=False):
-        crossed = are_crossed(map(asdict, moved), stored, mother)
+        verdicts = (are_crossed(map(asdict, moved), view, mother) for view in views)
+        crossed = next((verdict for verdict in verdicts if verdict is not None), None)
         in_file = was_in_file if crossed is None else not crossed
         bulk.update_nodes(tx, "Note", [{"id": int(id), "in_file": True if in_file else None}])
         if not in_file:

@@ -15,7 +15,7 @@ from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.model.jobs.options import Controls, Dataset, OneEmbryo
 from lineagraph.model.names import name_of
-from lineagraph.model.wording import listed, log
+from lineagraph.model.wording import listed, log, warnings_apart
 from lineagraph.queries.catalog import named_query
 from lineagraph.queries.curation.named_controls import NamedControls
 from lineagraph.queries.lineage.lookup import require_named_embryo
@@ -41,7 +41,8 @@ def suspect_names(
     embryo's swaps in the order given, since each renames the cells below it.
     """
     embryos = store.ask("suspect_names")
-    asked = [require_named_embryo(store, embryo)] if embryo else with_positions(store, dataset)["embryo"].tolist()
+    with warnings_apart():
+        asked = [require_named_embryo(store, embryo)] if embryo else with_positions(store, dataset)["embryo"].tolist()
     if embryo and embryo not in embryos["embryo"].tolist():
         raise UsageError(f"{embryo} is excluded or has no positions in microns, so its names cannot be checked.")
     named = NamedControls(store, controls, embryos["dataset"][embryos["embryo"].isin(asked)].unique().tolist())
