@@ -107,6 +107,7 @@ def find_swaps(folder, name, movies, rng):
         suspects = graph.suspect_names()
     found = sum(path_of(cell)[:-1] in planted[id][1] for id, cell in suspects[["embryo", "cell"]].to_numpy())
     report(f"{name}: planted swaps found, of {SWAPS}", found, "")
-    note = f"none in {len(movies) - alarms['embryo'].nunique()} of {len(movies)}; median angle {alarms['angle'].median():.0f}"
+    clear = len(movies) - alarms["embryo"].nunique()
+    note = f"none in {clear} of {len(movies)}; their median angle is {alarms['angle'].median():.0f}"
     report("  suspects per untouched embryo", len(alarms) / len(movies), "", note=note)
     report("  suspect_names, per embryo", seconds, "s")

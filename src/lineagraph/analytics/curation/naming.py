@@ -28,6 +28,7 @@ from lineagraph.model.names import name_of, sister_of
 _QUICKEST, _SLOWEST = 0.5, 1.8
 _SLOWING_A_GENERATION = 1.3
 _CYCLES_OF_A_PACE = 6
+_GIVE_NAMES = "name them with --given"
 
 
 @dataclass
@@ -53,19 +54,18 @@ def name_cells(
     naming = Naming(dict(known), dict.fromkeys(known, 1.0) | dict(confidences))
     beginnings = weigh(embryo, controls, _candidates(embryo, known), known)
     if not beginnings:
-        late = len(founders(embryo)) > MOST_FOUNDERS and not known
-        naming.problem = (
-            f"it starts with more than {MOST_FOUNDERS} cells" if late else "too little of its early lineage is tracked"
-        )
+        is_late = len(founders(embryo)) > MOST_FOUNDERS and not known
+        start = f"it starts with more than {MOST_FOUNDERS} cells" if is_late else "too little of its start is tracked"
+        naming.problem = f"{start}; {_GIVE_NAMES}"
         return naming
     best = beginnings[0]
     naming.misfit = best.trial.fit.misfit
     if not best.fits:
-        naming.problem = "its first cells do not lie as the controls' do"
+        naming.problem = "its first cells do not lie as the controls' do; check its calibration and its first links"
         return naming
     support = _support(beginnings)
     if min(support[cell] for cell in best.first) < least_confidence:
-        naming.problem = "its first cells can be named in more than one way"
+        naming.problem = f"its first cells can be named in more than one way; {_GIVE_NAMES}"
         return naming
     naming.paths |= best.first
     naming.confidences = {cell: support[cell] for cell in best.first} | naming.confidences

@@ -172,8 +172,7 @@ def _tell(task: _Task, naming: Naming) -> dict[str, Any]:
     for cell, why in _doubts(task, naming).items():
         uncertain.setdefault((int(cells.mothers[cell]), why), []).append(labels[cell])
     if naming.problem:
-        remedy = "If you know some of its cells, name them with --given."
-        log.warning("%s cannot be named from the controls: %s. %s", cells.embryo, naming.problem, remedy)
+        log.warning("%s cannot be named from the controls: %s.", cells.embryo, naming.problem)
     elif uncertain:
         parts = []
         for mother, why in sorted(uncertain, key=lambda each: len(naming.paths.get(each[0], ""))):
