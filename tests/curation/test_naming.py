@@ -138,12 +138,12 @@ def test_other_corrections_build_on_the_names(lab, load, tracked):
 
 
 @pytest.mark.slow_on_neo4j
-def test_a_files_own_names_are_kept_even_if_wrong(lab, load, movies):
-    first_four = ["00", "01", "10", "11"]
-    movie = load(disguised(swapped(movies[0], "00")[0], np.random.default_rng(3), keep=[*first_four, "000"]))
-    assert lab.name()["named"].item() == len(truth_of(movie)) - 5
-    found = names(lab)
-    assert (found["ABal"], found[label_of(movie, "ABar")], found[label_of(movie, "MSa")]) == ("ABal", "ABar", "MSa")
+def test_a_files_own_names_are_kept_even_if_wrong(lab, load, movies, caplog):
+    kept = [path_of(name) for name in ("ABa", "ABp", "EMS", "P2", "MSa")]
+    movie = load(disguised(swapped(movies[0], path_of("MS"))[0], np.random.default_rng(3), keep=kept))
+    lab.name()
+    assert names(lab).items() >= {label_of(movie, name): name for name in ("MSa", "MSp", "MS", "Ea", "ABalp")}.items()
+    assert "the daughters of MS keep their names" in caplog.text
 
 
 @pytest.mark.slow_on_neo4j
@@ -188,9 +188,9 @@ def test_a_named_embryo_joins_the_analyses_and_its_cd_file_takes_the_names_over(
     assert count(lab, "(:Embryo {id: 'new'})-[:DISTANCE]-()") == 4
 
     cells = lab.subtree("new")
-    lab.export_cd(file := tmp_path / "CDnew.csv", embryo="new")
-    scales = {"minutes_per_frame": lab.embryos("tracked")["minutes_per_frame"].item(), "microns_per_pixel": 1}
-    lab.load_embryos(file, dataset="tracked", replace=True, microns_per_plane=1, **scales)
+    lab.export_cd(file := tmp_path / "new.csv", force=True, embryo="new")
+    loaded = lab.load_embryos(file, dataset="tracked", replace=True, microns_per_pixel=1, microns_per_plane=1)
+    assert loaded[["embryo", "status"]].to_numpy().tolist() == [["new", "updated"]]
     pd.testing.assert_frame_equal(lab.subtree("new"), cells, atol=0.01)
     assert lab.notes("new")["status"].tolist() == ["now in the file"] * 2
     lab.remove(run="distances")

@@ -174,6 +174,8 @@ def test_a_species_decides_about_names(read, tmp_path):
         read(worm(), species="C. elegnas")
     with pytest.raises(InputError, match="its species is 'mouse'"):
         read_one(write_tracks(tmp_path / "e.csv"), species="mouse")
+    assert paths_of(read(worm(NAMED), species="C. briggsae")) == paths_of(read(worm(NAMED))) != set()
+    assert read_one(tmp_path / "e.csv", species="P. pacificus").cells == read_one(tmp_path / "e.csv").cells
     sheet = write_table(tmp_path / "sheet.csv", ["file", "Species"], [["a.xml", "mouse"], ["b.xml", "NA"]])
     assert [job.options.species for job in jobs_from_sheet(sheet, EmbryoOptions(), ["species"])] == ["mouse", None]
 

@@ -57,7 +57,7 @@ def test_the_real_folder_loads_whole_and_only_once(data, module_graph):
         "Celegans-5pc-17timepoints": 4,
         "Ecoli_growth_on_agar_pad": 71,
         "Ecoli_growth_on_agar_pad.geff": 71,
-        "Ecoli_growth_on_agar_pad_TMtoCTC": 46,
+        "Ecoli_growth_on_agar_pad_TMtoCTC": 47,
     }
     assert set(module_graph.load_embryos(data / "trackers", minutes_per_frame=5)["status"]) == {"unchanged"}
 
@@ -80,5 +80,4 @@ def test_the_real_files_have_their_counts(data):
     ctc = read_one(folder / "Ecoli_growth_on_agar_pad_TMtoCTC.txt")
     kinds = [finding.kind for finding in ctc.findings]
     assert (kinds.count("three daughters"), kinds.count("lone daughter")) == (1, 1)
-    # The lone daughter follows a gap, and so is her mother found again.
-    assert len(ctc.cells) + kinds.count("lone daughter") == 99
+    assert len(ctc.cells) == 99

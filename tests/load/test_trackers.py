@@ -248,12 +248,12 @@ def test_a_table_of_spots_needs_its_links(write, links, tmp_path):
         read_one(spots)
 
 
-def test_ctc_tracks_are_cells_and_a_gap_is_closed(tmp_path):
+def test_ctc_tracks_are_cells_and_a_lone_daughter_gives_no_cycle(tmp_path):
     movie = trackers.Tracked().add("a", [0, 1]).add("b", [2, 3], "a").add("c", [2, 3, 4], "a").add("b2", [6, 7], "b")
     movie.add("d", [8], "b2").add("e", [8], "b2").add("only", [5, 6], "c").add("f", [7], "only").add("g", [7], "only")
     record = read_one(write_ctc(tmp_path / "01_GT" / "TRA" / "man_track.txt", movie))
-    assert (record.id, cycles_of(record), cells_of(record)["2"].frames) == ("01_GT", {"2": 6}, [2, 3, 6, 7])
-    assert findings_of(record) == {("lone daughter", "2"), ("gap", "2"), ("lone daughter", "3")}
+    assert (record.id, cycles_of(record), cells_of(record)["2"].frames) == ("01_GT", {}, [2, 3])
+    assert findings_of(record) == {("lone daughter", "2"), ("lone daughter", "3")}
 
 
 @pytest.mark.parametrize(

@@ -33,14 +33,17 @@ _GIVE_NAMES = "name them with --given"
 
 @dataclass
 class Naming:
-    """`paths` and `confidences` are by cell, with the names that were known. `doubts` says why the daughters of a
-    cell have none, and `problem` why no cell was named from the controls. `by_axis` has the mothers whose daughters
-    were named by Sulston's rule, since no control shows them."""
+    """`paths` and `confidences` are by cell, and include the names that were known.
+
+    `doubts` says why the daughters of a cell have none, and `problem` why no cell was named from the controls. The
+    daughters of `by_axis` were named by Sulston's rule alone. The controls would swap those of `disputed`.
+    """
 
     paths: dict[int, str]
     confidences: dict[int, float]
     doubts: dict[int, str] = field(default_factory=dict)
     by_axis: list[int] = field(default_factory=list)
+    disputed: list[int] = field(default_factory=list)
     mirrored: bool | None = None
     misfit: float = np.nan
     problem: str | None = None
@@ -61,7 +64,7 @@ def name_cells(
     best = beginnings[0]
     naming.misfit = best.trial.fit.misfit
     if not best.fits:
-        naming.problem = "its first cells do not lie as the controls' do; check its calibration and its first links"
+        naming.problem = "its first cells do not lie as the controls' do; check its calibration, links and first names"
         return naming
     support = _support(beginnings)
     if min(support[cell] for cell in best.first) < least_confidence:
@@ -134,6 +137,7 @@ def _settle(
     if np.isfinite(slowness).sum() >= _CYCLES_OF_A_PACE:  # which may change during a movie
         slowness /= known_median(slowness)
     taken = set(known.values())
+    naming.disputed += mothers[orders * divisions.log_odds <= sisters.CROSSED].tolist()
     for at in np.flatnonzero(orders == 0):
         mother, pair = int(mothers[at]), embryo.daughters[mothers[at]].tolist()
         given_mother = support.get(pair[0], 1) / support[mother] if pair[0] in support else 1

@@ -5,6 +5,7 @@ import numpy as np
 from lineagraph.analytics.timing.clocks import ratio
 from lineagraph.model.arrays import Floats
 
+CROSSED = -np.log(100)  # a swap is rare, so it takes odds of 100 to 1 against two names
 # The lags mostly say the same, so they share one vote. The first counts most, since it defines the names.
 _WEIGHTS_OF_LAGS, _WEIGHT_OF_CYCLES = np.array([0.5, 0.1, 0.1, 0.05, 0.05]), 0.05
 _DEGREES_OF_FREEDOM = 8

@@ -11,10 +11,10 @@ from lineagraph.analytics.curation.controls import Controls
 from lineagraph.analytics.curation.descents import Descent
 from lineagraph.analytics.curation.overlays import Paths
 from lineagraph.analytics.curation.pedigrees import Pedigree
+from lineagraph.analytics.curation.sisters import CROSSED
 from lineagraph.model.swaps import swapped_path
 
-# A swap is rare, so it takes odds of 100 to 1. A replicate vouches for the usual order from 7 to 1.
-_SUSPECT, _VOUCHES = -np.log(100), np.log(7)
+_VOUCHES = np.log(7)  # the odds from which a replicate has the usual order
 _SHARE_VOUCHING = 2 / 3
 _FEWEST_CONTROLS = 3  # that show a division, or one of them may be the wrong one
 _FIRST_MOTHERS = ("", "0", "1")
@@ -90,7 +90,7 @@ def _judge(replicates: Sequence[Pedigree], evidence: _Evidence, reviews: Sequenc
     for embryo, own, review, mothers in zip(replicates, evidence, reviews, swapped, strict=True):
         review.judged += len(own)
         for path, (mother, log_odds, cosine, controls) in own.items():
-            if log_odds <= _SUSPECT:
+            if log_odds <= CROSSED:
                 others = [other[path][1] for other in evidence if other is not own and path in other]
                 angle = float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
                 replicated = len(others), sum(bool(other >= _VOUCHES) for other in others)

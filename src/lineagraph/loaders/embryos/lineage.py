@@ -42,8 +42,10 @@ def trace_links(movie: Movie, mothers: dict[str, str]) -> list[CellRecord]:
     cells = sorted(movie.cells, key=lambda cell: cell.first)
     for cell in cells:
         broods[mothers.get(cell.record.name)].append(cell)
+    # A tracker picks the first cells up one by one.
+    first_birth = next((cell.first for cell in cells if cell.record.name in mothers), opening)
     for cell in broods[None]:
-        if cell.first > opening:
+        if cell.first > opening and cell.first >= first_birth:
             movie.report("orphan", cell, f"appears in frame {movie.frames[cell.first]} without a mother")
     for cell in cells:
         if daughters := broods.get(cell.record.name):

@@ -4,10 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from lineagraph.model import limits
-from lineagraph.model.arrays import Indices
 from lineagraph.model.errors import InputError
 from lineagraph.model.findings import Finding
 
@@ -54,22 +51,6 @@ class LinkedCells:
             problem = f"the ancestors of {self.ids[cell][:40]} form a loop. Correct their parents."
             raise InputError(self.file, problem, self.lines[cell] or None)
         return order
-
-    def joined(self, into: dict[int, int]) -> tuple["LinkedCells", Indices]:
-        """With some cells made part of others, and each former cell's position now."""
-        kept = [cell for cell in range(len(self.ids)) if cell not in into]
-        now = {cell: position for position, cell in enumerate(kept)} | {NO_MOTHER: NO_MOTHER}
-        now |= {cell: now[whole] for cell, whole in into.items()}
-        linked = LinkedCells(
-            self.file,
-            [self.ids[cell] for cell in kept],
-            [self.labels[cell] for cell in kept],
-            [now[self.mothers[cell]] for cell in kept],
-            [self.lines[cell] for cell in kept],
-            [(now[cell], kind, detail) for cell, kind, detail in self.flaws],
-            {now[cell] for cell in self.doubtful},
-        )
-        return linked, np.array([now[cell] for cell in range(len(self.ids))])
 
     def findings(self, names: list[str]) -> list[Finding]:
         file = self.file.name

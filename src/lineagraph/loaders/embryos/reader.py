@@ -10,6 +10,7 @@ from lineagraph.loaders.tables.reader import Table, read_table
 from lineagraph.loaders.tables.rows import read_rows
 from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
 from lineagraph.model.errors import InputError, UsageError
+from lineagraph.model.species import WORM, known_species
 
 _EXPECTED = (
     "an embryo file: no header with a cell column was found, nor one with an id, a parent and a frame. Positions "
@@ -37,7 +38,8 @@ def read_embryos(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
 
 
 def _check_species(path: Path, format: Format, options: EmbryoOptions) -> None:
-    if is_worm(options.species) is False and not format.by_links:
+    """A file that has nothing but Sulston's names is taken at its word, unless the animal is known to have none."""
+    if known_species(options.species or "") not in (None, WORM) and not format.by_links:
         raise InputError(
             path,
             f"gets its tree from Sulston's names, but its species is {options.species!r}. Give a file with links, "

@@ -14,13 +14,14 @@ _TRACKERS_NAME = re.compile(r"(?i)nuc|polar|pb|nill|track|spot|id[\W_]?\d|cell|u
 _ONLY_IN_WORMS = re.compile(
     r"(?i:EMS|AB[. ]?[ap]([lr][aplrdv]*)?|MS[. ]?[ap][aplrdv]*)|[CDE][. ]?[aplr][ap]{2}[aplrdv]*"
 )
+_KIN = re.compile(r"(?i)caenorhabditis|elegans|briggsae|remanei|brenneri")
 _BY_LINKS = "Cells with other names need links: give a table with a frame and a parent column."
 _ID_COLUMNS = ("id", "cell_id", "node_id", "spot_id", "track_id")
 
 
 def is_worm(species: str | None) -> bool | None:
-    """None if no species is given."""
-    return (known_species(species) == WORM or "elegans" in species.casefold()) if species else None
+    """Whether its cells have Sulston's names, as those of the worm's close kin do. None if no species is given."""
+    return (known_species(species) == WORM or _KIN.search(species) is not None) if species else None
 
 
 def nearly_worm(species: str) -> str | None:

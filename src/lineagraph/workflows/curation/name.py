@@ -179,6 +179,12 @@ def _tell(task: _Task, naming: Naming) -> dict[str, Any]:
             under = f" under {name_of(naming.paths[mother])}" if mother >= 0 else ""
             parts.append(f"{listed(uncertain[mother, why], 3)}{under} ({why})")
         log.warning("%s: left unnamed, with their descendants: %s.", cells.embryo, listed(parts))
+    if disputed := listed(name_of(naming.paths[mother]) for mother in naming.disputed):
+        log.warning(
+            "%s: the daughters of %s keep their names, but the controls have them the other way round. If these are "
+            "swapped, so may the new names below them be. `query suspect_names` has the evidence.",
+            *(cells.embryo, disputed),
+        )
     if naming.by_axis:
         log.info(
             "%s: no control shows %s, so the long axis decided there.",

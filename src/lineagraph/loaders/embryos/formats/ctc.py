@@ -1,14 +1,12 @@
 """The Cell Tracking Challenge's man_track.txt and res_track.txt: a label, first and last frame, and parent a row."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from lineagraph.loaders.embryos.declaration import PathFormat
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER
 from lineagraph.loaders.embryos.parents import link_rows, spans_record
 from lineagraph.loaders.tables import files
 from lineagraph.loaders.tables.numbers import is_number
@@ -41,16 +39,7 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
         row = int(repeats.argmax())
         raise table.error(f"lists the track {ids[row]} again. Keep one movie in each file, and each track once.", row)
     linked, cell_of_row = link_rows(table, ids, [str(parent or "") for parent in parents.tolist()], [""] * len(ids))
-    # The format has no other way to say that a cell was lost and found again.
-    daughters, into = Counter(linked.mothers), dict[int, int]()
-    for cell in linked.downward():
-        mother = linked.mothers[cell]
-        if mother != NO_MOTHER and daughters[mother] == 1 and firsts[cell] > lasts[mother] + 1:
-            into[cell] = into.get(mother, mother)
-            detail = f"goes on after a gap as its only daughter {ids[cell]}, which is read as the same cell"
-            linked.flaws.append((into[cell], "lone daughter", detail))
-    linked, position = linked.joined(into)
-    return [spans_record(table, linked, position[cell_of_row], firsts, lasts, _with_id(path, options))]
+    return [spans_record(table, linked, cell_of_row, firsts, lasts, _with_id(path, options))]
 
 
 def _with_id(path: Path, options: EmbryoOptions) -> EmbryoOptions:
