@@ -13,7 +13,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.lines import Line2D
 
-from lineagraph.model.forest import Forest
+from lineagraph.model.forest import Forest, is_named
 from lineagraph.model.names import lineage_order
 from lineagraph.views.figures import COLORS, MUTED, StyledFigure
 
@@ -189,6 +189,9 @@ def _draw_tree(
     panel.add_collection(LineCollection(branches, colors=color(cells["value"]), linewidths=widths, rasterized=crowded))
     dead = cells[cells["outcome"] == "died"]
     panel.plot([places[position] for position in dead.index], dead["end"], "kx", markersize=4)
+    # A lone daughter goes straight on, and no name tells her from her mother.
+    if lone := [key for key in ends if len(forest.daughters(key)) == 1 and not is_named(key)]:
+        panel.plot([places[key] for key in lone], [ends[key] for key in lone], "k_", markersize=3 * width)
 
 
 def _colors(figure: StyledFigure, panels: list[Axes], values: pd.Series, label: str, centered: bool) -> Coloring:
