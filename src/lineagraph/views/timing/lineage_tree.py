@@ -190,7 +190,7 @@ def _draw_tree(
     dead = cells[cells["outcome"] == "died"]
     panel.plot([places[position] for position in dead.index], dead["end"], "kx", markersize=4)
     # A lone daughter goes straight on, and no name tells her from her mother.
-    if lone := [key for key in ends if len(forest.daughters(key)) == 1 and not is_named(key)]:
+    if lone := [key for key in cells.index if len(forest.daughters(key)) == 1 and not is_named(key)]:
         panel.plot([places[key] for key in lone], [ends[key] for key in lone], "k_", markersize=3 * width)
 
 
