@@ -104,6 +104,13 @@ def test_polar_bodies_debris_and_a_late_founder_do_not_mislead(movies, controls,
     )
 
 
+def test_a_founder_need_not_be_traced_beyond_its_daughters(controls, rng):
+    (movie,) = simulated_movies(1, cells=400)
+    naming, truth = named(movie[~movie["path"].str.match("00..")], controls, rng)
+    assert {truth[cell] for cell in naming.paths} >= {"00", "01", "10", "11", "01011"}
+    assert np.ptp(scores(naming, truth)[1:]) == 0
+
+
 def test_a_division_across_its_usual_axis_leaves_its_descendants_unnamed(movies, controls, rng):
     movie = movies[0].copy()
     sides = [movie["path"].str.startswith(path_of(name)) for name in ("MSa", "MSp")]
@@ -133,7 +140,7 @@ def test_divisions_that_no_control_shows_follow_the_long_axis(movies, rng):
     naming, truth = named(movies[0], short, rng)
     late = [cell for cell in naming.paths if truth[cell][:-1] in {truth[mother] for mother in naming.by_axis}]
     assert len(late) >= 24 and np.ptp(scores(naming, truth)[1:]) == 0
-    assert max(naming.confidences[cell] for cell in late) < 0.998
+    assert max(naming.confidences[cell] for cell in late) < 0.99
 
 
 @pytest.mark.parametrize("kind", ["places shuffled", "one sublineage", "random walk"])

@@ -24,7 +24,7 @@ _STARTS = [
 ]
 MOST_FOUNDERS = 8
 _DIVISIONS_BEFORE_A_FOUNDER = 2  # a track that begins after more is a broken one
-_SMALLEST_TREE = 0.04  # of the largest. Others are debris, or a polar body that the tracker split
+_SMALLEST_TREE = 0.04  # of the largest. Most others are debris, or a polar body that the tracker split
 _LEAP_IN_SIZE = 0.3
 _SHORT_MOVIES_TREE = 7  # if no tree is larger, some founder may not have divided yet
 _TRIED, _GENERATIONS_TRIED, _CONTROLS_OF_A_TRIAL = 8, 3, 5
@@ -52,10 +52,10 @@ class Beginning:
         return Descent(Overlay(self.trial.overlay.embryo, controls, self.first), self.first, self.trial.mirrored)
 
 
-def founders(embryo: Pedigree) -> list[int]:
+def founders(embryo: Pedigree, smallest: float = _SMALLEST_TREE) -> list[int]:
     """The cells that the movie starts with and that divide, in the order in which they do."""
     sizes = embryo.tree_sizes
-    large = np.flatnonzero(sizes > max(1, _SMALLEST_TREE * sizes.max()))
+    large = np.flatnonzero(sizes > max(1, smallest * sizes.max()))
     found: list[int] = []
     for cell in large[np.argsort(embryo.births[large], kind="stable")].tolist():
         divided = np.isin(embryo.roots, found) & (embryo.divisions[:-1] < embryo.births[cell])
@@ -88,7 +88,8 @@ def _sets_of_roots(embryo: Pedigree) -> list[list[int]]:
     if not dividing or sizes.max() > _SHORT_MOVIES_TREE:
         ordered = np.sort(sizes[dividing])
         leaps = ordered[1:][ordered[:-1] < _LEAP_IN_SIZE * ordered[1:]]
-        return [dividing, *([cell for cell in dividing if sizes[cell] >= least] for least in leaps)]
+        hardly_traced = [every] if len(dividing) < len(every := founders(embryo, 0)) <= 4 else []
+        return [dividing, *hardly_traced, *([cell for cell in dividing if sizes[cell] >= least] for least in leaps)]
     early = np.flatnonzero((sizes == 1) & (embryo.births[:-1] <= np.fmin.reduce(embryo.divisions)))
     frames = np.bincount(embryo.cells.cell, minlength=len(sizes))
     longest = early[np.argsort(-frames[early], kind="stable")[:4]].tolist()

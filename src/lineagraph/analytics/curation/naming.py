@@ -150,7 +150,7 @@ def _settle(
             naming.doubts[mother] = "another track has a daughter's name"
         elif confidence < least or not log_odds[at]:
             doubt = "no control shows this division" if unseen[at] else "either daughter could be the first"
-            naming.doubts[mother] = f"{doubt}, at a confidence of {confidence:.2f}"
+            naming.doubts[mother] = f"{doubt}, at a confidence of {math.floor(100 * confidence) / 100:.2f}"
         else:
             orders[at] = np.sign(log_odds[at])
             naming.confidences |= dict.fromkeys(pair, confidence)

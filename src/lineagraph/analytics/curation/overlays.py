@@ -84,6 +84,9 @@ class Overlay:
         rigid = np.sqrt(own_size / their_size)[..., None, None] * rotations
         matrices = np.linalg.solve(xx + pull * np.eye(3), xy + pull * rigid) * mirror[:, None]
         matrices[~usable] = np.nan
+        # Where too few lineages are traced, the embryo is taken to lie as it last did.
+        last_usable = np.maximum.accumulate(usable * np.arange(usable.shape[1]), axis=1)
+        matrices = matrices[np.arange(len(usable))[:, None], last_usable]
         return Fit(matrices, known_median(np.sqrt((1 - explained**2 / their_size / own_size).clip(min=0))[usable]))
 
     def expected_separations(self, mothers: Indices, paths: Sequence[str], fit: Fit) -> Floats:

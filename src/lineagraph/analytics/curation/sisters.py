@@ -11,7 +11,7 @@ _WEIGHTS_OF_LAGS, _WEIGHT_OF_CYCLES = np.array([0.5, 0.1, 0.1, 0.05, 0.05]), 0.0
 _DEGREES_OF_FREEDOM = 8
 # The scatter that is assumed before any control is seen, and how many controls that is worth.
 _SCATTER_OF_SEPARATIONS, _SCATTER_OF_CYCLES, _PRIOR_CONTROLS = 0.25, 0.05, 3
-_ODDS_ALONG_THE_AXIS = 6.0
+_ODDS_ALONG_THE_AXIS = 4.0
 
 
 def by_separations(own: Floats, expected: Floats) -> tuple[Floats, Floats]:
