@@ -231,14 +231,13 @@ def test_a_cd_table_loads_back(lab, embryo, tmp_path, caplog):
     with caplog.at_level(logging.INFO, "lineagraph"):
         for _ in range(2):
             rows = lab.export_cd(tmp_path / "back.csv", embryo=embryo)
-    by_links = {"input_format": "links"} if embryo == "partly" else {}
     options = "--minutes-per-frame 1.5 --microns-per-pixel 0.2 --microns-per-plane 1"
-    assert caplog.messages[-1].endswith(options + " --input-format links" * bool(by_links))
+    assert caplog.messages[-1].endswith(options)
     assert ",".join(rows).startswith("cellTime,cell,time,none,global,local,blot,cross,z,x,y,size,gweight")
     assert rows.query("cell == 'AB'")[["cellTime", "x"]].to_numpy().tolist() == [["AB:1", 101], ["AB:2", 102]]
     kept = "path", "cycle", "frames", "x", "y", "z", "diameter", "signal"
     expected = {"Nuc" * name.isdigit() + name: cell for name, cell in only(tree_of(lab, embryo), *kept).items()}
-    with loaded_back(lab, tmp_path / "back.csv", **CALIBRATION, **by_links) as back:
+    with loaded_back(lab, tmp_path / "back.csv", **CALIBRATION) as back:
         assert only(back, *kept) == expected
     with pytest.raises(UsageError, match="not an exported CD table"):
         lab.export_cd(write_tracks(tmp_path / "theirs.csv"), embryo=embryo)

@@ -37,13 +37,13 @@ SOURCES = {
 def test_exports_load_back_to_the_same_tree(source, module_graph, tmp_path):
     graph, calibration = module_graph, {"microns_per_pixel": 0.1, "microns_per_plane": 1}
     graph.load_embryos(SOURCES[source](tmp_path / f"{source}.csv"), minutes_per_frame=1.5, **calibration)
-    graph.export_geff(tmp_path / f"{source}.geff", embryo=source)
+    graph.export_geff(tmp_path / f"{source}-graph.geff", embryo=source)
     for _ in range(2):  # the second must know the first as its own
         graph.export_newick(tmp_path / f"{source}-tree.nwk", embryo=source)
-    graph.load_embryos(tmp_path / f"{source}.geff")
+    graph.load_embryos(tmp_path / f"{source}-graph.geff")
     graph.load_embryos(tmp_path / f"{source}-tree.nwk", minutes_per_frame=1)
     own, geff, newick = (
-        graph.query(TREE, {"embryo": source + end}).set_index("name") for end in ("", ".geff", "-tree")
+        graph.query(TREE, {"embryo": source + end}).set_index("name") for end in ("", "-graph", "-tree")
     )
     assert own["cycle"].count() >= 3
     assert geff.to_csv() == own.to_csv()
@@ -56,7 +56,6 @@ def test_the_real_folder_loads_whole_and_only_once(data, module_graph):
     assert loaded["divisions"].to_dict() == {
         "Celegans-5pc-17timepoints": 4,
         "Ecoli_growth_on_agar_pad": 71,
-        "Ecoli_growth_on_agar_pad.geff": 71,
         "Ecoli_growth_on_agar_pad_TMtoCTC": 47,
     }
     assert set(module_graph.load_embryos(data / "trackers", minutes_per_frame=5)["status"]) == {"unchanged"}
@@ -76,7 +75,7 @@ def test_the_real_files_have_their_counts(data):
     assert {cell.name for cell in worms.cells if cell.path is None} == {"PB1", "PB2"}
     assert sum(len(cell.frames) for cell in xml.cells) == 526
     assert sum(len(cell.frames) - (cell.mother is None) for cell in xml.cells) == 523
-    assert geff.cells == xml.cells
+    assert (geff.id, geff.cells) == (xml.id, xml.cells)
     ctc = read_one(folder / "Ecoli_growth_on_agar_pad_TMtoCTC.txt")
     kinds = [finding.kind for finding in ctc.findings]
     assert (kinds.count("three daughters"), kinds.count("lone daughter")) == (1, 1)

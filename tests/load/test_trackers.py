@@ -263,6 +263,7 @@ def test_ctc_tracks_are_cells_and_a_lone_daughter_gives_no_cycle(tmp_path):
         ("1 0 5 0\n2 9 6 1\n", "line 2: has a track that ends in frame 6"),
         ("1 0 5 2\n2 6 9 1\n", "form a loop"),
         ("1 0 9000000000000 0\n", "limit of"),
+        ("1 0 20 30\n2 0 21 31\n", "line 1: is no Cell Tracking Challenge table"),
         ("1 0 5 0\n2 6 9\n", "line 2: has 3 fields"),
     ],
 )
@@ -285,6 +286,10 @@ def by_cell(movie):
         ("id track_id parent t", lambda cell, mother, spots: [[s.id, cell, mother or 0, s.frame] for s in spots]),
         ("track_id parent_track_id t", lambda cell, m, spots: [[cell, float(m or "nan"), s.frame] for s in spots]),
         ("cell parent start end", lambda cell, mother, spots: [[cell, mother or "", spots[0].frame, spots[-1].frame]]),
+        ("cell parent birth end", lambda cell, m, spots: [[cell, m or "root", spots[0].frame, spots[-1].frame + 1]]),
+        ("cell parent birth_time lifetime", lambda cell, m, spots: [[cell, m or -2, spots[0].frame, len(spots)]]),
+        ("cell parent time t", lambda cell, m, spots: [[cell, m or "", 90 * s.frame, s.frame] for s in spots]),
+        ("track parent t label", lambda cell, m, spots: [[cell, m or "", s.frame, s.id % 7] for s in spots]),
         ("cell parent birth_min", lambda cell, mother, spots: [[cell, mother or -1, spots[0].frame]]),
         ("cell parent frame", lambda cell, mother, spots: [[cell, mother or -1, spots[0].frame]]),
     ],
@@ -309,6 +314,54 @@ def test_a_table_that_gives_no_tree_is_refused(header, rows, message, tmp_path):
         read_one(write_table(tmp_path / "m.csv", header.split(), rows))
 
 
+def test_a_lifetime_ends_its_cell_or_is_reported(tmp_path):
+    rows = [[1, "", 0, 2], [2, 1, 2, 1], [3, 1, 2, 9], [4, 2, 7, 4], [5, 2, 7, 4]]
+    record = read_one(write_table(tmp_path / "m.csv", ["cell", "parent", "birth", "lifetime"], rows))
+    assert (cycles_of(record), findings_of(record)) == ({}, {("gap", "2")})
+    record = read_one(write_table(tmp_path / "m.csv", ["cell", "parent", "birth", "lifetime (h)"], rows))
+    assert findings_of(record) == {("left out", "lifetime (h)")}
+
+
+def test_zero_may_be_both_an_id_and_the_mark_of_a_root(tmp_path):
+    rows = [[0, 0, 0, 2], [1, 0, 3, 6], [2, 0, 3, 6], [3, 0, 0, 6], [4, 0, 5, 6]]
+    record = read_one(write_table(tmp_path / "m.csv", ["cell", "parent", "start", "end"], rows))
+    assert mothers_of(record) == {"1": "0", "2": "0"}
+
+
+def test_frames_that_may_be_times_are_reported(tmp_path):
+    record = read_one(write_table(tmp_path / "m.csv", ["id", "parent", "time"], [[1, "", 0], [2, 1, 90], [3, 2, 180]]))
+    assert findings_of(record) == {("calibration", "its frames")}
+
+
+def test_trackmates_pixels_are_freed_of_the_images_voxel_size(tmp_path):
+    image = '<ImageData pixelwidth="1.0" pixelheight="1.0" voxeldepth="4.0" /></TrackMate>'
+    depths = []
+    for space, options in (("micron", {}), ("pixel", {"microns_per_plane": 2})):
+        file = write_trackmate(tmp_path / "m.xml", worm(), space=space)
+        file.write_text(file.read_text().replace("</TrackMate>", image))
+        depths.append(read_one(file, microns_per_pixel=1, **options).cells[-1].z[0])
+    assert depths[0] == 2 * depths[1] != 0
+
+
+def test_mastodons_headers_may_be_merged(tmp_path):
+    file = trackers.write_mastodon_tables(tmp_path, worm())
+    cells = read_one(file).cells
+    file.write_text(file.read_text().replace("Spot position," * 3, "Spot position,,,"))
+    assert read_one(file).cells == cells
+
+
+def test_acetrees_xml_is_read_without_entities(tmp_path):
+    (tmp_path / "m.xml").write_text('<!DOCTYPE embryo [<!ENTITY last "9">]><embryo><end index="&last;"/></embryo>')
+    with pytest.raises(InputError, match="has a DOCTYPE"):
+        read_one(write_tracks(tmp_path / "m.csv"))
+
+
+def test_a_geff_folder_has_the_id_of_its_movie_and_yields_to_its_xml(tmp_path):
+    assert read_one(write_geff(tmp_path / "m.geff", worm())).id == "m"
+    xml = write_trackmate(tmp_path / "m.xml", worm())
+    assert [job.path for job in jobs_from_path(tmp_path, EmbryoOptions())[0]] == [xml]
+
+
 def newick(tmp_path, text, **options):
     (file := tmp_path / "m.nwk").write_text(text)
     return read_one(file, **options)
@@ -324,8 +377,10 @@ def test_newick_in_its_dialects(tmp_path):
 
 
 def test_newick_needs_a_unit_only_for_lengths(tmp_path):
-    with pytest.raises(InputError, match="--minutes-per-frame"):
+    with pytest.raises(InputError, match="--minutes-per-frame 1"):
         newick(tmp_path, "(a:1,b:1)m:1;", minutes_per_frame=None)
+    with pytest.raises(InputError, match="several units"):
+        newick(tmp_path, "(a:1[&&NHX:unit=hour],b:1)m:1[&&NHX:unit=minute];")
     assert newick(tmp_path, "(a:1,b:1)m:2[&&NHX:unit=hour];", minutes_per_frame=7).cells[0].lifetime == 120
     assert mothers_of(newick(tmp_path, "(a,b)m;", minutes_per_frame=None)) == {"a": "m", "b": "m"}
 

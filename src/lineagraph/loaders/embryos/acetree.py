@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
-from xml.etree import ElementTree
 
+from lineagraph.loaders.embryos.xml_elements import read_settings
 from lineagraph.loaders.tables import files
 from lineagraph.model.errors import InputError
 
@@ -18,6 +18,7 @@ EDITED = r"(?i:[-_. ](?:edit|edited|curated))"
 SULSTON = r"(?i:(?:.*[\W_])?sulston(?:[\W_].*)?)"
 # A number after a hyphen makes a gene of these letters, such as sca-1.
 WARPED = rf"(?:SCD|SCA|ACD)(?![A-Z]|-\d).*|C[DA]\d*{SULSTON}"
+_STORE_ENDING = re.compile(r"(?i)(?<=.)\.(geff|zarr)$")
 _CONFIG_BYTES = 2**16  # a larger XML file is another program's
 
 
@@ -36,8 +37,8 @@ class Config:
 def default_id(path: Path) -> str:
     if path.is_dir():
         folder = path.resolve()
-        return folder.parent.name if folder.name == "nuclei" else folder.name
-    return re.sub(r"^C[DA](?=\d)", "", files.unpacked_name(path).stem)
+        return folder.parent.name if folder.name == "nuclei" else _STORE_ENDING.sub("", folder.name)
+    return _STORE_ENDING.sub("", re.sub(r"^C[DA](?=\d)", "", files.unpacked_name(path).stem))
 
 
 def series_name(path: Path) -> str:
@@ -106,11 +107,7 @@ def _scan(xml: Path, *_version: int) -> list[str]:
 
 
 def _read_config(path: Path) -> Config:
-    try:
-        root = ElementTree.fromstring(files.read_bytes(path))
-    except ElementTree.ParseError as error:
-        raise InputError(path, f"is not valid XML ({error.msg}). Mend or remove it.", error.position[0]) from None
-    tags = {element.tag.casefold(): element.attrib for element in root.iter()}
+    tags = read_settings(path)
     end = tags.get("end", {}).get("index", "").strip()
     if end and not re.fullmatch(r"[0-9]{1,9}", end):
         raise InputError(path, f"its <end index> is {end[:40]!r}; give the last curated frame.")

@@ -45,11 +45,11 @@ def calibrate(
     config: Config | None,
     clock: dict[int, float] | None,
     minutes_of_format: float | None,
-    is_flat: bool,
+    needs_both: bool,
 ) -> Calibration:
     """The user's values win, then the file's own `clock`, then a companion's. Without any time, an InputError.
 
-    A movie that `is_flat` has no planes to calibrate.
+    A movie `needs_both` spatial options if it has pixels and planes.
     """
     time_file = table_beside(path, "TIME")
     minutes = options.minutes_per_frame or minutes_of_format
@@ -75,7 +75,7 @@ def calibrate(
         calibration.microns_per_pixel = options.microns_per_pixel or pixel
         calibration.microns_per_plane = options.microns_per_plane or plane
         calibration.companions.append(config.path)
-    if not is_flat and bool(calibration.microns_per_pixel) != bool(calibration.microns_per_plane):
+    if needs_both and bool(calibration.microns_per_pixel) != bool(calibration.microns_per_plane):
         raise InputError(path, "has half a spatial calibration. Give --microns-per-pixel and --microns-per-plane.")
     return calibration
 

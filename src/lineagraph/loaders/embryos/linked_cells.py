@@ -12,7 +12,7 @@ NO_MOTHER = -1
 
 
 @dataclass
-class LinkedCells:
+class CellLinks:
     """Parallel lists, with an entry for each cell.
 
     `ids` name the cells that have no label of their own, and `mothers` are positions. `flaws` has a cell, and the

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from itertools import chain, combinations, pairwise
 
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks
 from lineagraph.loaders.embryos.sightings import check_depth, tidy_name
 from lineagraph.loaders.embryos.worm_names import are_worm_names
 from lineagraph.model.names import name_of, path_of
@@ -13,7 +13,7 @@ from lineagraph.model.names import name_of, path_of
 _LONGEST_NAME = 100
 
 
-def name_cells(linked: LinkedCells, is_worm: bool | None) -> tuple[list[str], list[str | None]]:
+def name_cells(linked: CellLinks, is_worm: bool | None) -> tuple[list[str], list[str | None]]:
     """Each cell's name, which is unique, and its path. `is_worm` is what the user says, if anything."""
     labels, paths, downward = linked.labels, dict[int, str](), linked.downward()
     if is_worm is None:
@@ -54,7 +54,7 @@ def _unique(wanted: list[str], ids: list[str], paths: dict[int, str]) -> list[st
     return names
 
 
-def _drop_contradicted(linked: LinkedCells, upward: list[int], paths: dict[int, str]) -> Counter[int]:
+def _drop_contradicted(linked: CellLinks, upward: list[int], paths: dict[int, str]) -> Counter[int]:
     """Of two names that cannot both be right, the one that the others bear out less goes; in a tie, both do.
 
     Returns how many bear out each name.
@@ -105,7 +105,7 @@ def _compare(
     return support, clashes
 
 
-def _drop_repeated(linked: LinkedCells, paths: dict[int, str], support: Counter[int]) -> None:
+def _drop_repeated(linked: CellLinks, paths: dict[int, str], support: Counter[int]) -> None:
     rivals = defaultdict[str, list[int]](list)
     for cell, path in paths.items():
         rivals[path].append(cell)
@@ -116,7 +116,7 @@ def _drop_repeated(linked: LinkedCells, paths: dict[int, str], support: Counter[
             linked.flaws.append((cell, "repeated cell", detail))
 
 
-def _link_by_name(linked: LinkedCells, paths: dict[int, str]) -> None:
+def _link_by_name(linked: CellLinks, paths: dict[int, str]) -> None:
     """A cell whose name makes it the daughter of another must be linked to that one."""
     at_path, counts = {path: cell for cell, path in paths.items()}, Counter(linked.mothers)
     for path, cell in sorted(at_path.items()):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, check_spot_count
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks, check_spot_count
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings
 from lineagraph.loaders.tables.reader import Table
@@ -14,14 +14,13 @@ from lineagraph.model.arrays import Indices
 from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
 
 
-def link_rows(table: Table, ids: list[str], parents: list[str], labels: list[str]) -> tuple[LinkedCells, Indices]:
+def link_rows(table: Table, ids: list[str], parents: list[str]) -> tuple[CellLinks, Indices]:
     """The cells, and each row's cell. A parent that is blank, or the cell itself, is none."""
     cell_of_row, distinct = pd.factorize(np.array(ids, dtype=object))
     cells: list[str] = distinct.tolist()
     position = {id: cell for cell, id in enumerate(cells)}
     lines = [table.lines[row] for row in np.unique(cell_of_row, return_index=True)[1].tolist()]
-    own = {id: label for id, label in sorted(set(zip(ids, labels, strict=True))) if label}
-    linked = LinkedCells(Path(table.file), cells, [own.get(id, "") for id in cells], [NO_MOTHER] * len(cells), lines)
+    linked = CellLinks(Path(table.file), cells, [""] * len(cells), [NO_MOTHER] * len(cells), lines)
     for id, parent in sorted(set(zip(ids, parents, strict=True))):
         cell = position[id]
         if parent in ("", id):
@@ -38,7 +37,7 @@ def link_rows(table: Table, ids: list[str], parents: list[str], labels: list[str
 
 def spans_record(
     table: Table,
-    linked: LinkedCells,
+    linked: CellLinks,
     cell_of_row: Indices,
     firsts: NDArray[np.int64],
     lasts: NDArray[np.int64],

@@ -4,12 +4,14 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from lineagraph.loaders.embryos.acetree import Config, default_id
 from lineagraph.loaders.embryos.calibration import calibrate, median_step
 from lineagraph.loaders.embryos.conditions import names_controls
 from lineagraph.loaders.embryos.curation import curated_rows, distrust_raw_frames
 from lineagraph.loaders.embryos.lineage import missing_lineages, trace_lineage, trace_links
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, bounded
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks, bounded
 from lineagraph.loaders.embryos.linked_names import name_cells
 from lineagraph.loaders.embryos.sightings import Sightings, gather
 from lineagraph.loaders.embryos.worm_names import is_worm
@@ -34,8 +36,8 @@ def movie_record(
     `mothers` has the links between the cells' names. Without it, Sulston's names give the tree.
     """
     given = replace(options, minutes_per_frame=None) if seen.renumbered else options
-    is_flat = mothers is not None and "z" not in seen.measures
-    calibration = calibrate(path, given, config, seen.clock, minutes_of_format, is_flat)
+    needs_both = mothers is None or {"x", "z"} <= seen.measures.keys() - seen.scales.keys()
+    calibration = calibrate(path, given, config, seen.clock, minutes_of_format, needs_both)
     curated, cuts = curated_rows(path, seen, options.curated_until, config, curated_table)
     movie = gather(path, seen, calibration, curated)
     cells = trace_lineage(movie) if mothers is None else trace_links(movie, mothers)
@@ -58,7 +60,7 @@ def movie_record(
     return record
 
 
-def linked_record(linked: LinkedCells, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions) -> EmbryoRecord:
+def linked_record(linked: CellLinks, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions) -> EmbryoRecord:
     """The embryo of a file whose links give the tree. `cell_of_row` has each sighting's cell."""
     names, paths = name_cells(linked, is_worm(options.species))
     seen = replace(
@@ -75,6 +77,12 @@ def linked_record(linked: LinkedCells, seen: Sightings, cell_of_row: Indices, op
 
 
 def _doubts_about_clock(path: Path, seen: Sightings, options: EmbryoOptions) -> list[Finding]:
+    if not seen.clock and not seen.births_only and options.minutes_per_frame:
+        steps = np.diff(np.unique(seen.frames))
+        if len(steps) and (step := steps.min()) > 1:
+            minutes = step * options.minutes_per_frame
+            detail = f"are {step} apart, which makes {minutes:g} minutes. If they are times, state their unit"
+            return [Finding(path.name, "calibration", "its frames", detail)]
     if not seen.clock or len(seen.clock) < 2 or seen.renumbered:
         return []
     stated, given = median_step(seen.clock), options.minutes_per_frame

@@ -1,6 +1,5 @@
 """A tracker's spots and the links between them, joined into cells."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, check_spot_count
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks, check_spot_count
 from lineagraph.loaders.embryos.records import linked_record
-from lineagraph.loaders.embryos.sightings import Sightings, tidy_name
+from lineagraph.loaders.embryos.sightings import Sightings
+from lineagraph.loaders.embryos.spot_labels import choose_labels, labels_in_time
 from lineagraph.loaders.embryos.worm_names import are_worm_names, is_worm
 from lineagraph.model.arrays import Indices, Mask
 from lineagraph.model.embryos import EmbryoOptions, EmbryoRecord
@@ -56,10 +56,10 @@ def spots_record(path: Path, spots: Spots, options: EmbryoOptions) -> EmbryoReco
     cell_of_row = np.searchsorted(firsts, _first_spots(before, starts))
     mothers = np.where(before[firsts] < 0, NO_MOTHER, cell_of_row[before[firsts]]).tolist()
     names = [f"ID{id}" if str(id).isdigit() else str(id) for id in ids[firsts].tolist()]
-    linked = LinkedCells(path, names, [""] * len(names), mothers, [seen.lines[row] for row in firsts.tolist()])
+    linked = CellLinks(path, names, [""] * len(names), mothers, [seen.lines[row] for row in firsts.tolist()])
     for row, kind, detail in flaws:
         linked.doubt(int(cell_of_row[row]), kind, detail)
-    _choose_labels(linked, labels, cell_of_row)
+    choose_labels(linked, labels, cell_of_row)
     return linked_record(linked, seen, cell_of_row, options)
 
 
@@ -87,7 +87,13 @@ def _wanted(path: Path, spots: Spots, labels: list[str], curated_until: int | No
     lone = kept & ~np.array(labels, dtype=object).astype(bool)
     lone[links] = False
     if not (kept := kept & ~lone).any():
-        raise InputError(path, "has no linked or named spots. Track them, and export them with their links.")
+        hides = spots.hidden is not None and spots.hidden.any()
+        remedy = (
+            "Loosen the tracker's filters, which hide them."
+            if hides
+            else "Track them, and export them with their links."
+        )
+        raise InputError(path, f"has no linked or named spots. {remedy}")
     report("left out", int(lone.sum()), "spot", "with neither a link nor a label")
     if curated_until is not None and (early := kept & (seen.frames <= curated_until)).any():
         kept = early
@@ -131,20 +137,11 @@ def _first_spots(before: Indices, starts: Mask) -> Indices:
     return first
 
 
-def _labels_in_time(labels: list[str], cell_of_row: Indices) -> dict[int, list[int]]:
-    """The rows with a label, by cell."""
-    rows = defaultdict[int, list[int]](list)
-    for row, cell in enumerate(cell_of_row.tolist()):
-        if labels[row]:
-            rows[cell].append(row)
-    return rows
-
-
 def _lone_daughters(labels: list[str], before: Indices, starts: Mask, followers: Indices) -> list[int]:
     """Where only one daughter was tracked, the links show no division, but a change from P2 to P3 does."""
     paths = {label: path_of(label) for label in set(labels)}
     first_spots, found = _first_spots(before, starts), []
-    runs = _labels_in_time([label if paths[label] is not None else "" for label in labels], first_spots)
+    runs = labels_in_time([label if paths[label] is not None else "" for label in labels], first_spots)
     for first, rows in runs.items():
         above = runs.get(int(first_spots[before[first]]), []) if before[first] >= 0 else []
         inherited = paths[labels[above[-1]]] if above else None
@@ -154,17 +151,3 @@ def _lone_daughters(labels: list[str], before: Indices, starts: Mask, followers:
             if new and new[:-1] == old and old != inherited and before[row] == previous and followers[row] < 2:
                 found.append(row)
     return found
-
-
-def _choose_labels(linked: LinkedCells, labels: list[str], cell_of_row: Indices) -> None:
-    """A cell's own label is the commonest on its spots, other than those that it only keeps from its mother."""
-    rows, handed_down = _labels_in_time(labels, cell_of_row), dict[int, set[str]]()
-    for cell in linked.downward() if rows else ():
-        inherited = handed_down.get(linked.mothers[cell], set())
-        counts = Counter(labels[row] for row in rows.get(cell, ()))
-        own = [label for label, _ in counts.most_common() if tidy_name(label) not in inherited]
-        worms = [label for label in own if path_of(label) is not None]
-        linked.labels[cell] = next(iter(worms or own), "")
-        handed_down[cell] = ({tidy_name(label) for label in counts} & inherited) | {tidy_name(linked.labels[cell])}
-        if others := [label for label in worms if path_of(label) != path_of(worms[0])]:
-            linked.doubt(cell, "name", f"is also labeled {others[0][:50]} in some frames")

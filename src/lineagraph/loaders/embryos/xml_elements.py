@@ -1,7 +1,7 @@
 """Some attributes of some elements of an XML file, as columns. No entity is ever expanded, and nothing is fetched."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,6 +66,26 @@ def read_elements(path: Path, wanted: Wanted) -> dict[str, Elements]:
 
 def _parse(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements]:
     found = {tag: Elements(path, [], [], {name: [] for name in names}) for tag, names in wanted.items()}
+
+    def collect(tag: str, attributes: dict[str, str], parser: expat.XMLParserType) -> None:
+        if elements := found.get(tag):
+            elements.offsets.append(parser.CurrentByteIndex)
+            elements.lines.append(parser.CurrentLineNumber)
+            for name, values in elements.values.items():
+                values.append(attributes.get(name, ""))
+
+    _visit(path, content, collect)
+    return found
+
+
+def read_settings(path: Path) -> dict[str, dict[str, str]]:
+    """The attributes of the last element of each tag, which is in small letters."""
+    found: dict[str, dict[str, str]] = {}
+    _visit(path, files.read_bytes(path), lambda tag, attributes, _parser: found.update({tag.casefold(): attributes}))
+    return found
+
+
+def _visit(path: Path, content: bytes, visit: Callable[[str, dict[str, str], expat.XMLParserType], None]) -> None:
     parser, depth = expat.ParserCreate(), 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -73,11 +93,7 @@ def _parse(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements]:
         if (depth := depth + 1) > limits.XML_DEPTH:
             problem = f"is nested deeper than the limit of {limits.XML_DEPTH} elements. Is it a tracker's file?"
             raise InputError(path, problem, parser.CurrentLineNumber)
-        if elements := found.get(tag):
-            elements.offsets.append(parser.CurrentByteIndex)
-            elements.lines.append(parser.CurrentLineNumber)
-            for name, values in elements.values.items():
-                values.append(attributes.get(name, ""))
+        visit(tag, attributes, parser)
 
     def end(_tag: str) -> None:
         nonlocal depth
@@ -94,7 +110,6 @@ def _parse(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements]:
     except (expat.ExpatError, LookupError, ValueError) as error:  # the last two are for an unknown encoding
         problem = f"is not valid XML ({str(error).partition(': line')[0]}). Is it cut short? Save or copy it again."
         raise InputError(path, problem, getattr(error, "lineno", 1)) from None
-    return found
 
 
 def _line_ends(content: bytes) -> Indices:
@@ -119,7 +134,8 @@ def _scan(path: Path, content: bytes, wanted: Wanted) -> dict[str, Elements] | N
         offsets[match[1].decode()].append(match.start())
     for tag, starts in offsets.items():
         if not starts:
-            return None
+            found[tag] = Elements(path, [], [], {name: [] for name in wanted[tag]})
+            continue
         found[tag] = Elements(path, starts, (np.searchsorted(line_ends, starts) + 1).tolist(), {})
         stop = content.find(b"<", starts[-1] + 1)
         for name in wanted[tag]:

@@ -9,7 +9,7 @@ from lineagraph.model.forest import Forest, is_named, key_of, name_in_key
 
 
 @dataclass(frozen=True)
-class Descent:
+class EmbryoTree:
     """`cells` has the columns of `linked_cells`, and is indexed by the keys of `forest`.
 
     Beside named cells, a nucleus without a name or a link, such as a polar body, is in `cells` but not in `forest`.
@@ -35,7 +35,7 @@ class Descent:
 
 def pull_descent(
     store: Store, embryo: str, *, tracks: bool = False, excluded: bool = False, value: str = "cycle"
-) -> Descent:
+) -> EmbryoTree:
     """With the cells that a curator `excluded` only on request. `value` names a property for the column `value`."""
     cells = store.ask("linked_cells", embryo=embryo, tracks=tracks, property=value)
     cells.index = pd.Index(list(map(key_of, cells["name"].tolist(), cells["path"].tolist())), dtype=object)
@@ -43,7 +43,9 @@ def pull_descent(
     cells = cells.assign(stray=is_stray & any(map(is_named, cells.index)))
     cells = cells if excluded else cells[~cells["excluded"].astype(bool)]
     key_by_id, linked = dict(zip(cells["id"].tolist(), cells.index, strict=True)), cells[~cells["stray"]]
-    return Descent(cells, Forest(dict(zip(linked.index, map(key_by_id.get, linked["mother"].tolist()), strict=True))))
+    return EmbryoTree(
+        cells, Forest(dict(zip(linked.index, map(key_by_id.get, linked["mother"].tolist()), strict=True)))
+    )
 
 
 def needs_links(store: Store, embryo: str) -> bool:

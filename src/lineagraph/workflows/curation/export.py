@@ -206,7 +206,6 @@ def export_cd(
         with replacing(file, kind, force) as draft:
             table.rows.to_csv(draft, index=False, float_format="%.15g")
         options = " ".join(f"--{name.replace('_', '-')} {value:.15g}" for name, value in table.calibration.items())
-        options = f"{options} {'--input-format links' * ('parent' in table.rows)}".strip()
         log.info("Wrote %d nuclei to %s.%s", len(table.rows), file, options and f" Load it with {options}")
     return table.rows
 

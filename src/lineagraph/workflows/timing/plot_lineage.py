@@ -14,7 +14,7 @@ from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.forest import is_named
 from lineagraph.model.jobs.options import Controls, EmbryoId, Option, OwnRoot, Root, Seed
 from lineagraph.model.names import founder_of
-from lineagraph.queries.lineage.descent import Descent, pull_descent
+from lineagraph.queries.lineage.descent import EmbryoTree, pull_descent
 from lineagraph.queries.lineage.lookup import require_cell, require_cell_in, require_embryo, require_named_embryo
 from lineagraph.queries.lineage.table import pull_lineages
 from lineagraph.queries.timing.explanations import cells_and_controls
@@ -77,7 +77,7 @@ def _tree(store: Store, embryo: str, root: str | None, color: str, controls: Seq
     return LineagePanel(f"{embryo}, {top.name}" if top and top.key else embryo, cells, mothers=mothers)
 
 
-def _founders(descent: Descent, keys: list[str]) -> dict[str, str | None]:
+def _founders(descent: EmbryoTree, keys: list[str]) -> dict[str, str | None]:
     """A cell without a name has its mother's."""
     if not any(map(is_named, keys)):
         return dict(descent.forest.clones(keys))

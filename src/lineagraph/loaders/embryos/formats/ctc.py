@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from lineagraph.loaders.embryos.declaration import PathFormat
@@ -38,7 +39,10 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
     if (repeats := pd.Index(labels).duplicated()).any():
         row = int(repeats.argmax())
         raise table.error(f"lists the track {ids[row]} again. Keep one movie in each file, and each track once.", row)
-    linked, cell_of_row = link_rows(table, ids, [str(parent or "") for parent in parents.tolist()], [""] * len(ids))
+    if 2 * (absent := ~np.isin(parents, labels) & (parents > 0)).sum() > len(labels):
+        problem = "is no Cell Tracking Challenge table, since its fourth column holds no parents. Give it a header."
+        raise table.error(problem, int(absent.argmax()))
+    linked, cell_of_row = link_rows(table, ids, [str(parent or "") for parent in parents.tolist()])
     return [spans_record(table, linked, cell_of_row, firsts, lasts, _with_id(path, options))]
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from lineagraph.loaders.embryos.acetree import default_id
 from lineagraph.loaders.embryos.declaration import PathFormat
 from lineagraph.loaders.embryos.geff_store import Graph, graphs_in, open_graph
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings
 from lineagraph.loaders.embryos.spots import Spots, spots_record
@@ -85,7 +85,7 @@ def _sightings(path: Path, graph: Graph, count: int) -> Sightings:
     return seen
 
 
-def _own_cells(path: Path, graph: Graph, spots: Spots) -> tuple[LinkedCells, Indices] | None:
+def _own_cells(path: Path, graph: Graph, spots: Spots) -> tuple[CellLinks, Indices] | None:
     """lineagraph's export numbers the cells. So a lone daughter stays one, and a node may stand for a whole cell."""
     if not (graph.has("cell") and graph.has("name") and graph.has("t")):
         return None
@@ -105,11 +105,11 @@ def _own_cells(path: Path, graph: Graph, spots: Spots) -> tuple[LinkedCells, Ind
     # The size of a nucleus is in microns even where no positions are stored.
     if "diameter" not in seen.measures and graph.has("diameter"):
         add_length(path, seen, "diameter", graph.numbers("diameter"), "micron")
-    return LinkedCells(path, names, names, mother_of.tolist(), [0] * len(names)), cell_of_row
+    return CellLinks(path, names, names, mother_of.tolist(), [0] * len(names)), cell_of_row
 
 
 def _owns(path: Path) -> bool:
     return bool(graphs_in(path)) or (path.suffix.lower() == ".geff" and path.is_dir())
 
 
-FORMAT = PathFormat(recognizes=_owns, read=_read, owns=_owns, by_links=True)
+FORMAT = PathFormat(recognizes=_owns, read=_read, owns=_owns, rank=3, by_links=True)

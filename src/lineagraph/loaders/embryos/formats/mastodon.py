@@ -25,7 +25,12 @@ def _is_beside(fields: list[str]) -> bool:
 
 
 def _columns(table: Table, feature: str) -> list[int]:
-    return [at for at, key in enumerate(table.keys) if key == feature]
+    """A spreadsheet that merges a feature's headers leaves all but the first blank."""
+    found: list[int] = []
+    for at, key in enumerate(table.keys):
+        if key == feature or (at - 1 in found and not table.header[at].strip() and any(table.text(at))):
+            found.append(at)
+    return found
 
 
 def _read(table: Table, options: EmbryoOptions) -> list[EmbryoRecord]:

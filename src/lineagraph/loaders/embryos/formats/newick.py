@@ -5,7 +5,7 @@ from pathlib import Path
 from lineagraph.loaders.embryos.acetree import default_id
 from lineagraph.loaders.embryos.declaration import PathFormat
 from lineagraph.loaders.embryos.lineage import brood_flaw, in_order
-from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, LinkedCells, bounded
+from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks, bounded
 from lineagraph.loaders.embryos.linked_names import name_cells
 from lineagraph.loaders.embryos.newick_text import Node, parse_newick
 from lineagraph.loaders.embryos.records import embryo_record
@@ -33,7 +33,7 @@ def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
     nodes = parse_newick(files.read_text(path), path)
     minutes, measured = _minutes_in_a_unit(path, nodes, options)
     labels = [node.label for node in nodes]
-    linked = LinkedCells(path, _ids(nodes), labels, [node.parent for node in nodes], [node.line for node in nodes])
+    linked = CellLinks(path, _ids(nodes), labels, [node.parent for node in nodes], [node.line for node in nodes])
     names, paths = name_cells(linked, is_worm(options.species))
     cells = {
         at: CellRecord(names[at], paths[at], lifetime=None if node.length is None else round(node.length * minutes, 6))
@@ -66,13 +66,15 @@ def _minutes_in_a_unit(path: Path, nodes: list[Node], options: EmbryoOptions) ->
     if all(node.length is None for node in nodes):
         return 0.0, {}
     stated = {minutes_in(node.tags["unit"]) for node in nodes if "unit" in node.tags}
-    if len(stated) == 1 and (minutes := stated.pop()):
+    if len(stated) > 1:
+        raise InputError(path, "states several units for its branch lengths. Convert them to one.")
+    if stated and (minutes := stated.pop()):
         return minutes, {}
     if options.minutes_per_frame is None:
         raise InputError(
             path,
-            "does not state the unit of its branch lengths. Give the minutes in one unit with --minutes-per-frame or "
-            "in the sample sheet: 1 if they are minutes, as in lineagraph's export.",
+            "does not state the unit of its branch lengths. If they are minutes, as in lineagraph's export, give "
+            "--minutes-per-frame 1. Otherwise give the minutes in one unit, with that option or in the sample sheet.",
         )
     return options.minutes_per_frame, {"minutes_per_frame": options.minutes_per_frame}
 
