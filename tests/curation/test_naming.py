@@ -104,18 +104,44 @@ def test_names_go_with_their_nuclei_into_a_changed_file(lab, load, tracked, capl
     renumbered = tracked.assign(cell=tracked["cell"].map(others), parent=tracked["parent"].map(others))
     assert names_after(lab, load, renumbered.assign(x=renumbered["x"] + 0.3)) == truth_of(renumbered)
     assert count(lab, "(:Note {text: 'Watch this one'})-[:ABOUT]->(:Cell {name: 'MSa'})") == 1
-    assert names_after(lab, load, tracked.assign(z=tracked["z"] * 2)) == truth_of(tracked)
+    assert names_after(lab, load, tracked.assign(z=tracked["z"] * -2, frame=tracked["frame"] + 9)) == truth_of(tracked)
 
     early = tracked[tracked["frame"] < 20]
-    assert set(names_after(lab, load, early).items()) <= set(truth_of(early).items())
-    assert "no longer has the nuclei" in caplog.text
+    assert names_after(lab, load, early) == truth_of(early) and "no longer has the nuclei" in caplog.text
     assert names_after(lab, load, tracked) == truth_of(tracked)
 
-    crossed = {label_of(tracked, one): label_of(tracked, other) for one, other in (("Ea", "MS"), ("MSa", "E"))}
-    relinked = tracked.assign(parent=tracked["cell"].map(crossed).fillna(tracked["parent"]))
-    kept = names_after(lab, load, relinked)
+    kept = names_after(lab, load, relinked(tracked))
     assert kept == {label: name for label, name in truth_of(tracked).items() if not name.startswith(("Ea", "MSa"))}
+    assert count(lab, f"(:Note)-[:ABOUT]->(:Cell {{name: '{label_of(tracked, 'MSa')}'}})") == 1
     assert_sound(lab)
+    assert names_after(lab, load, tracked) == truth_of(tracked)
+    assert count(lab, "(:Note {text: 'Watch this one'})-[:ABOUT]->(:Cell {name: 'MSa'})") == 1
+    assert_sound(lab)
+
+
+def relinked(movie):
+    """Ea and MSa have each other's mothers."""
+    mothers = {label_of(movie, cell): label_of(movie, mother) for cell, mother in (("Ea", "MS"), ("MSa", "E"))}
+    return movie.assign(parent=movie["cell"].map(mothers).fillna(movie["parent"]))
+
+
+def test_a_cell_that_is_linked_anew_has_one_mother(lab, load, tracked):
+    load(tracked), load(relinked(tracked))
+    mothers = "MATCH (m)-[:DIVIDES]->()-[:PRODUCES]->(:Cell {id: $id}) RETURN m.name AS name"
+    found = lab.query(mothers, {"id": f"new/{label_of(tracked, 'Ea')}"})
+    assert found["name"].tolist() == [label_of(tracked, "MS")]
+
+
+@pytest.mark.slow_on_neo4j
+def test_a_new_naming_takes_over_from_one_that_lost_its_cells(lab, load, tracked):
+    load(tracked)
+    first, swap = lab.name()["note"].item(), lab.swap("new", "Ea")["id"].item()
+    another = disguised(tracked.drop(columns=["cell", "parent"]), np.random.default_rng(9))
+    assert names_after(lab, load, another) == {}
+    with pytest.raises(UsageError, match=f"note undo {swap}"):
+        lab.name()
+    lab.undo_note(swap), lab.name(), lab.undo_note(first)
+    assert names(lab) == truth_of(another)
 
 
 def names_after(graph, load, movie):
@@ -207,6 +233,8 @@ def test_what_cannot_be_named_is_said_and_left_as_it_is(lab, load, tracked, capl
     assert (
         found[["embryo", "named"]].to_numpy().tolist() == [["noise", 0]] and "do not lie as" in found["problem"].item()
     )
+    load(tracked, "misled")
+    assert lab.name("misled", given=[f"{label_of(tracked, 'ABa')}=P2"])["named"].item() == 0
     assert "fish" in caplog.text and lab.notes().empty and not names(lab, "noise")
 
 

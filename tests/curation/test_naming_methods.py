@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from lineagraph import UsageError
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.naming import name_cells
 from lineagraph.analytics.curation.overlays import LAGS
 from lineagraph.analytics.curation.suspects import review_names
@@ -135,6 +136,33 @@ def test_a_missed_division_gives_no_names_of_the_wrong_generation(movies, contro
     assert "missed division" in naming.doubts[truth.index(mother)]
 
 
+def test_a_false_division_gives_its_speck_no_name(movies, controls, rng):
+    mother, movie = path_of("ABpl"), movies[0]
+    frames = movie["frame"][movie["path"] == mother]
+    goes_on = movie["path"].str.startswith(mother) & (movie["frame"] > frames.quantile(0.65))
+    speck = movie[goes_on].nsmallest(1, "frame").assign(path=mother + "1", x=lambda rows: rows["x"] + 4)
+    movie = movie.assign(path=movie["path"].where(~goes_on, mother + "0" + movie["path"].str[len(mother) :]))
+    naming, truth = named(pd.concat([movie, speck]), controls, rng)
+    assert without_names(naming, truth) == {*under(movie, "ABpl"), mother + "1"}
+    assert "false division" in naming.doubts[truth.index(mother)]
+
+
+def test_crossed_tracks_give_no_names_below_them(movies, controls, rng):
+    movie, (one, other) = movies[0], map(path_of, ("ABala", "ABprp"))
+    late = movie["frame"] > birth(movie, "ABala") + 5
+    crossed = movie["path"].str.replace(f"^({one}|{other})", lambda at: other if at[0] == one else one, regex=True)
+    naming, truth = named(movie.assign(path=movie["path"].where(~late, crossed)), controls, rng)
+    assert without_names(naming, truth) == under(movie, "ABala") | under(movie, "ABprp")
+    assert "changed places with ABprp" in naming.doubts[truth.index(one)]
+
+
+def test_a_lost_link_costs_only_its_own_lineage(movies, controls, rng):
+    movie = disguised(movies[0], rng)
+    embryo, truth = by_links(movie.assign(parent=movie["parent"].mask(movie["path"] == path_of("ABpl"))))
+    naming = name_cells(embryo, controls, {}, 0.9)
+    assert without_names(naming, truth) == under(movie, "ABp") and np.ptp(scores(naming, truth)[1:]) == 0
+
+
 def test_divisions_that_no_control_shows_follow_the_long_axis(movies, rng):
     short = controls_of([movie[movie["frame"] < birth(movie, "ABalaaa")] for movie in movies[6:]])
     naming, truth = named(movies[0], short, rng)
@@ -188,6 +216,12 @@ def test_what_the_replicates_share_is_no_swap(movies, controls):
     mutants[2], planted = swapped(mutants[2], path_of("MS"))
     assert swaps_in(mutants, controls) == [set(), set(), planted, set()]
     assert swaps_in([mutants[0], *movies[1:4]], controls) == [{path_of("ABar")}, set(), set(), set()]
+
+
+def test_three_wild_types_check_each_other(movies):
+    three = [by_names(movie, str(at)) for at, movie in enumerate([swapped(movies[0], path_of("MS"))[0], *movies[1:3]])]
+    reviews = review_names(three, [ControlSet.of([each for each in three if each is not own]) for own in three])
+    assert [[each.mother for each in review.crossings if each.is_swap] for review in reviews] == [["100"], [], []]
 
 
 @pytest.fixture(scope="module")

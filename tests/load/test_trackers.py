@@ -4,6 +4,7 @@ import gzip
 import importlib.util
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -422,3 +423,10 @@ def test_a_folder_tells_trackers_from_acetree(tmp_path):
         "01_RES": "ctc",
         "movie_spots": "trackmate-csv",
     }
+
+
+def test_starrynite_nuclei_without_names_go_by_their_links(tmp_path):
+    texts = {name: re.sub(r", (AB|EMS|MS|P\d|E|C)[aplr]*, ", ", , ", text) for name, text in nuclei_texts().items()}
+    record = read_one(write_zip(tmp_path / "raw.zip", texts))
+    assert {cell.path for cell in record.cells} == {None} and len(record.cells) == len(SPANS)
+    assert sorted(cycles_of(record).values()) == sorted(CYCLES.values()) and "Nuc1_1" in cells_of(record)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.transform import Rotation
 
-from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.pedigrees import pedigree
 from lineagraph.analytics.simulation import screen
 from lineagraph.loaders.embryos.discovery import jobs_from_sheet
@@ -94,7 +94,7 @@ def by_names(movie, embryo="embryo"):
 
 
 def controls_of(movies):
-    return Controls.of([by_names(movie) for movie in movies])
+    return ControlSet.of([by_names(movie, f"control{at}") for at, movie in enumerate(movies)])
 
 
 def by_links(movie):

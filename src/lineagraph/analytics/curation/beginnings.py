@@ -7,7 +7,7 @@ from itertools import chain, combinations, permutations, product
 import numpy as np
 from scipy.special import log_softmax
 
-from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.descents import Descent
 from lineagraph.analytics.curation.overlays import Overlay, Paths
 from lineagraph.analytics.curation.pedigrees import Pedigree
@@ -48,7 +48,7 @@ class Beginning:
         """Whether it is like the controls at all."""
         return bool(self.trial.fit.misfit <= np.interp(len(self.trial.tips), *_WORST_MISFITS))
 
-    def descent(self, controls: Controls) -> Descent:
+    def descent(self, controls: ControlSet) -> Descent:
         return Descent(Overlay(self.trial.overlay.embryo, controls, self.first), self.first, self.trial.mirrored)
 
 
@@ -83,20 +83,22 @@ def first_namings(embryo: Pedigree) -> Iterator[dict[int, str]]:
 
 
 def _sets_of_roots(embryo: Pedigree) -> list[list[int]]:
-    """A small tree may be a founder's or debris, and in a short movie so may an undivided track. Both are tried."""
+    """A small or late tree, or in a short movie an undivided track, may be a founder's or not. Both are tried."""
     dividing, sizes = founders(embryo), embryo.tree_sizes
     if not dividing or sizes.max() > _SHORT_MOVIES_TREE:
         ordered = np.sort(sizes[dividing])
         leaps = ordered[1:][ordered[:-1] < _LEAP_IN_SIZE * ordered[1:]]
-        hardly_traced = [every] if len(dividing) < len(every := founders(embryo, 0)) <= 4 else []
-        return [dividing, *hardly_traced, *([cell for cell in dividing if sizes[cell] >= least] for least in leaps)]
+        sets = [[cell for cell in dividing if sizes[cell] >= least] for least in (0, *leaps)]
+        sets.append([cell for cell in dividing if embryo.births[cell] < np.fmin.reduce(embryo.divisions)])
+        sets += [every] if len(every := founders(embryo, 0)) <= 4 else []
+        return list(map(list, dict.fromkeys(map(tuple, sets))))
     early = np.flatnonzero((sizes == 1) & (embryo.births[:-1] <= np.fmin.reduce(embryo.divisions)))
     frames = np.bincount(embryo.cells.cell, minlength=len(sizes))
     longest = early[np.argsort(-frames[early], kind="stable")[:4]].tolist()
     return [dividing, *([*dividing, *more] for n in range(1, 5 - len(dividing)) for more in combinations(longest, n))]
 
 
-def weigh(embryo: Pedigree, controls: Controls, namings: Sequence[Paths], known: Paths) -> list[Beginning]:
+def weigh(embryo: Pedigree, controls: ControlSet, namings: Sequence[Paths], known: Paths) -> list[Beginning]:
     """The likeliest of the `namings`, each as it is and mirrored, the best first. The trials keep to `known` names."""
     few = controls.first(_CONTROLS_OF_A_TRIAL)
     overlays = [(Overlay(embryo, few, first), first) for first in namings]

@@ -12,7 +12,7 @@ from lineagraph.model.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)
-class Controls:
+class ControlSet:
     """Embryos that are linked by name. `flips` has a row for each, which gives it the handedness of the most."""
 
     embryos: Sequence[Pedigree]

@@ -16,18 +16,15 @@ from lineagraph.analytics.curation.beginnings import (
     known_orders,
     weigh,
 )
-from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.descents import Descent, Divisions
-from lineagraph.analytics.curation.overlays import LAGS, Paths, known_median
+from lineagraph.analytics.curation.overlays import LAGS, Paths
 from lineagraph.analytics.curation.pedigrees import Pedigree, nearest
+from lineagraph.analytics.curation.track_faults import track_faults
 from lineagraph.model.arrays import Floats
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import name_of, sister_of
 
-# A missed division at least doubles a cycle, and a false one cuts it in two.
-_QUICKEST, _SLOWEST = 0.5, 1.8
-_SLOWING_A_GENERATION = 1.3
-_CYCLES_OF_A_PACE = 6
 _GIVE_NAMES = "name them with --given"
 
 
@@ -35,7 +32,7 @@ _GIVE_NAMES = "name them with --given"
 class Naming:
     """`paths` and `confidences` are by cell, and include the names that were known.
 
-    `doubts` says why the daughters of a cell have none, and `problem` why no cell was named from the controls. The
+    `doubts` says why the daughters of a cell have none, and `problem` why no cell got a name, not even a given one. The
     daughters of `by_axis` were named by Sulston's rule alone. The controls would swap those of `disputed`.
     """
 
@@ -50,11 +47,15 @@ class Naming:
 
 
 def name_cells(
-    embryo: Pedigree, controls: Controls, given: Paths, least_confidence: float, confidences: Mapping[int, float] = {}
+    embryo: Pedigree,
+    controls: ControlSet,
+    given: Paths,
+    least_confidence: float,
+    confidences: Mapping[int, float] | None = None,
 ) -> Naming:
     """The `given` names are kept. They are taken as certain, unless they have `confidences`."""
     known = implied_names(embryo, given)
-    naming = Naming(dict(known), dict.fromkeys(known, 1.0) | dict(confidences))
+    naming = Naming({cell: path for cell, path in enumerate(embryo.cells.paths) if path is not None}, {})
     beginnings = weigh(embryo, controls, _candidates(embryo, known), known)
     if not beginnings:
         is_late = len(founders(embryo)) > MOST_FOUNDERS and not known
@@ -70,8 +71,10 @@ def name_cells(
     if min(support[cell] for cell in best.first) < least_confidence:
         naming.problem = f"its first cells can be named in more than one way; {_GIVE_NAMES}"
         return naming
-    naming.paths |= best.first
-    naming.confidences = {cell: support[cell] for cell in best.first} | naming.confidences
+    naming.paths |= {**best.first, **known}
+    naming.confidences = (
+        {cell: support[cell] for cell in best.first} | dict.fromkeys(known, 1.0) | dict(confidences or {})
+    )
     descent = best.descent(controls)
     while divisions := descent.next_divisions():
         orders = _settle(naming, descent, divisions, known, support, least_confidence)
@@ -88,6 +91,9 @@ def implied_names(embryo: Pedigree, given: Paths) -> dict[int, str]:
     for cell, path, source in due:
         if known.get(cell) == path:
             continue
+        if path in holder and embryo.daughters[holder[path], 0] < 0 and cell not in known:
+            problem = f"another track is {name_of(path)} already, and ends undivided. If they are one cell, join them"
+            raise UsageError(f"In {embryo.cells.embryo}, {problem} in the tracker and load the file again.")
         if cell in known or path in holder:
             one, other = (
                 f"{names[each]} as {name_of(given[each])}"
@@ -132,20 +138,15 @@ def _settle(
     embryo, mothers = descent.overlay.embryo, divisions.mothers
     orders, unseen = known_orders(embryo, mothers, known), divisions.controls == 0
     log_odds = np.where(unseen, _by_axis(descent, divisions), divisions.log_odds)
-    generations = embryo.cycles[mothers] / embryo.cycles[embryo.cells.mothers[mothers]]
-    slowness = np.where(unseen, generations / _SLOWING_A_GENERATION, divisions.slowness)
-    if np.isfinite(slowness).sum() >= _CYCLES_OF_A_PACE:  # which may change during a movie
-        slowness /= known_median(slowness)
+    faults = track_faults(descent, divisions)
     taken = set(known.values())
     naming.disputed += mothers[orders * divisions.log_odds <= sisters.CROSSED].tolist()
     for at in np.flatnonzero(orders == 0):
         mother, pair = int(mothers[at]), embryo.daughters[mothers[at]].tolist()
         given_mother = support.get(pair[0], 1) / support[mother] if pair[0] in support else 1
         confidence = naming.confidences[mother] * float(expit(abs(log_odds[at]))) * given_mother
-        if slowness[at] > _SLOWEST:
-            naming.doubts[mother] = f"a cycle {slowness[at]:.1f} times the usual: a missed division?"
-        elif slowness[at] < _QUICKEST:
-            naming.doubts[mother] = f"a cycle {slowness[at]:.1f} times the usual: a false division?"
+        if mother in faults:
+            naming.doubts[mother] = faults[mother]
         elif not taken.isdisjoint(divisions.paths[at] + digit for digit in "01"):
             naming.doubts[mother] = "another track has a daughter's name"
         elif confidence < least or not log_odds[at]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.controls import ControlSet
+from lineagraph.analytics.curation.known import known_median
 from lineagraph.analytics.curation.pedigrees import Pedigree, nearest
 from lineagraph.analytics.space.alignment import MIRROR
 from lineagraph.analytics.space.procrustes import best_rotations
@@ -28,10 +29,12 @@ class Fit:
     """For each control and moment, the matrix that takes its vectors to the embryo's.
 
     `misfit` is the median RMSD of the rigid fits, as a share of the embryo's radius. It is 1 for no likeness.
+    `offsets` has, for each moment and cell, where its lineage is less where the controls have it.
     """
 
     matrices: Floats
     misfit: float
+    offsets: Floats
 
 
 class Overlay:
@@ -40,7 +43,7 @@ class Overlay:
     `clock_misfit` is how far those times then differ, in early cycles, and `timed` how many there are.
     """
 
-    def __init__(self, embryo: Pedigree, controls: Controls, first: Paths) -> None:
+    def __init__(self, embryo: Pedigree, controls: ControlSet, first: Paths) -> None:
         self.embryo, self.controls = embryo, controls
         depth, unit = _GENERATIONS_OF_THE_CLOCK, embryo.early_cycle
         own = embryo.generation_times(np.array(list(first)), depth).ravel()
@@ -59,10 +62,10 @@ class Overlay:
         self.clock_misfit = known_median(ratio(np.abs(y / self.paces[:, None] - x).sum(axis=1), counts * unit))
         self.timed = int(np.median(counts))
         start = max(embryo.times[0], np.fmin.reduce(embryo.divisions) - unit)
-        self._steps = np.unique(nearest(embryo.times, np.linspace(start, embryo.times[-1], _MOMENTS)))
-        self._moments = embryo.times[self._steps]
+        self.steps = np.unique(nearest(embryo.times, np.linspace(start, embryo.times[-1], _MOMENTS)))
+        self.moments = embryo.times[self.steps]
         clocks = zip(controls.embryos, self.offsets, self.paces, strict=True)
-        self._their_steps = [nearest(each.times, offset + pace * self._moments) for each, offset, pace in clocks]
+        self._their_steps = [nearest(each.times, offset + pace * self.moments) for each, offset, pace in clocks]
 
     def fit(self, cells: Paths, mirrored: bool) -> Fit:
         """By the centers of these cells' lineages, which need no names of their own."""
@@ -70,7 +73,7 @@ class Overlay:
         theirs = zip(controls.embryos, controls.cells(list(cells.values())), self._their_steps, strict=True)
         x = np.array([control.centers[each, steps[:, None]] for control, each, steps in theirs])
         x *= (controls.flips * mirror).astype(np.float32)[:, None, None]
-        y = self.embryo.centers[np.array(list(cells)), self._steps[:, None]]
+        y = self.embryo.centers[np.array(list(cells)), self.steps[:, None]]
         shared = np.isfinite(x[..., :1] + y[..., :1]) & np.isfinite(self.offsets)[:, None, None, None]
         counts = shared.sum(axis=2, keepdims=True, dtype=np.float32)
         shares = shared.swapaxes(2, 3) / counts.clip(min=1)
@@ -82,24 +85,22 @@ class Overlay:
         rotations, explained = best_rotations(xy)
         pull = (_STIFFNESS * their_size)[..., None, None]
         rigid = np.sqrt(own_size / their_size)[..., None, None] * rotations
-        matrices = np.linalg.solve(xx + pull * np.eye(3), xy + pull * rigid) * mirror[:, None]
-        matrices[~usable] = np.nan
+        matrices = np.linalg.solve(xx + pull * np.eye(3), xy + pull * rigid)
+        counted = shared & usable[..., None, None]
+        offsets = ratio(((y - x @ matrices.astype(np.float32)) * counted).sum(axis=0), counted.sum(axis=0))
+        matrices = np.where(usable[..., None, None], matrices * mirror[:, None], np.nan)
         # Where too few lineages are traced, the embryo is taken to lie as it last did.
         last_usable = np.maximum.accumulate(usable * np.arange(usable.shape[1]), axis=1)
         matrices = matrices[np.arange(len(usable))[:, None], last_usable]
-        return Fit(matrices, known_median(np.sqrt((1 - explained**2 / their_size / own_size).clip(min=0))[usable]))
+        misfits = np.sqrt((1 - explained**2 / their_size / own_size).clip(min=0))
+        return Fit(matrices, known_median(misfits[usable]), offsets)
 
     def expected_separations(self, mothers: Indices, paths: Sequence[str], fit: Fit) -> Floats:
         """Controls by mothers by lags: each control's `separations` at these paths, in the embryo's coordinates."""
         controls, lags = self.controls, LAGS * self.embryo.early_cycle
         cells = zip(controls.embryos, controls.cells(paths), self.paces, strict=True)
         theirs = np.array([control.separations(each, lags * pace) for control, each, pace in cells])
-        moments = nearest(self._moments, self.embryo.divisions[mothers, None] + (lags[1:] + lags[:-1]) / 2)
+        moments = nearest(self.moments, self.embryo.divisions[mothers, None] + (lags[1:] + lags[:-1]) / 2)
         return np.asarray(
             ((theirs * controls.flips[:, None, None])[..., None, :] @ fit.matrices[:, moments])[..., 0, :]
         )
-
-
-def known_median(values: Floats) -> float:
-    known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else np.nan

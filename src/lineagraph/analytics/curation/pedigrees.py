@@ -41,6 +41,13 @@ class Pedigree:
         return np.asarray(self.divisions - self.divisions[np.append(self.cells.mothers, -1)])
 
     @cached_property
+    def lifetimes(self) -> Floats:
+        """From each cell's first frame to its last."""
+        ends = np.full_like(self.births, np.nan)
+        np.fmax.at(ends, self.cells.cell, self.cells.times)
+        return ends - self.births
+
+    @cached_property
     def early_cycle(self) -> float:
         """The embryo's own unit of time, so that no pace need be known. About 20 minutes at 20 degrees."""
         cycles = self.cycles[np.argsort(self.divisions)]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lineagraph.analytics.curation.known import known_mean
 from lineagraph.analytics.timing.clocks import ratio
 from lineagraph.model.arrays import Floats
 
@@ -47,7 +48,3 @@ def _log_odds(own: Floats, expected: Floats, prior_variance: Floats) -> Floats:
     )
     same, crossed = (ratio(((own - each) ** 2).sum(axis=-1), _DEGREES_OF_FREEDOM * variance) for each in (mean, -mean))
     return np.asarray(np.nan_to_num((_DEGREES_OF_FREEDOM + dimensions) / 2 * (np.log1p(crossed) - np.log1p(same))))
-
-
-def known_mean(values: Floats) -> Floats:
-    return ratio(np.nansum(values, axis=0), np.isfinite(values).sum(axis=0))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp
 
 from lineagraph.analytics.curation.beginnings import HOPELESS, Beginning, weigh
-from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.descents import Descent
 from lineagraph.analytics.curation.overlays import Paths
 from lineagraph.analytics.curation.pedigrees import Pedigree
@@ -51,12 +52,19 @@ class Review:
     crossings: list[Crossing] = field(default_factory=list)
 
 
-# For each embryo, by the path that a mother should have: her cell, the log odds for her daughters' names, the cosine,
-# and the number of controls.
-_Evidence = list[dict[str, tuple[int, float, float, int]]]
+class _Verdict(NamedTuple):
+    """The controls' on the names of a mother's daughters."""
+
+    mother: int
+    log_odds: float
+    cosine: float
+    controls: int
 
 
-def review_names(replicates: Sequence[Pedigree], controls: Sequence[Controls]) -> list[Review]:
+_Verdicts = dict[str, _Verdict]  # by the path that the mother should have
+
+
+def review_names(replicates: Sequence[Pedigree], controls: Sequence[ControlSet]) -> list[Review]:
     """For embryos of one condition that are linked by name, each with its controls.
 
     A swap is taken as mended before the next generation is judged, so that it does not make its descendants suspects.
@@ -65,38 +73,49 @@ def review_names(replicates: Sequence[Pedigree], controls: Sequence[Controls]) -
     beginnings = [_beginnings(*each) for each in zip(replicates, controls, strict=True)]
     first = [_first_evidence(embryo, own) for embryo, own in zip(replicates, beginnings, strict=True)]
     descents: dict[int, Descent] = {}
-    for row, swapped in enumerate(_judge(replicates, first, reviews)):
+    for row, swapped in enumerate(_judge(replicates, controls, first, reviews)):
         if first[row]:
             naming = _first_naming(replicates[row], swapped)
             own = [each for each in beginnings[row] if each.first == naming]
             if own := own or weigh(replicates[row], controls[row], [naming], {}):
                 descents[row] = own[0].descent(controls[row])
     while offered := {row: divisions for row, each in descents.items() if (divisions := each.next_divisions())}:
-        evidence: _Evidence = [{} for _ in replicates]
+        evidence: list[_Verdicts] = [{} for _ in replicates]
         for row, each in offered.items():
-            found = zip(each.mothers.tolist(), each.log_odds, each.cosines, each.controls.tolist(), strict=True)
+            found = map(_Verdict, each.mothers.tolist(), each.log_odds, each.cosines, each.controls.tolist())
             least = min(_FEWEST_CONTROLS, len(controls[row].embryos))
-            evidence[row] = {path: about for path, about in zip(each.paths, found, strict=True) if about[-1] >= least}
-        for row, swapped in enumerate(_judge(replicates, evidence, reviews)):
+            evidence[row] = {path: own for path, own in zip(each.paths, found, strict=True) if own.controls >= least}
+        for row, swapped in enumerate(_judge(replicates, controls, evidence, reviews)):
             if row in offered:
                 mothers = offered[row].mothers
                 descents[row].name_daughters(mothers, np.where(np.isin(mothers, swapped), -1.0, 1.0))
     return reviews
 
 
-def _judge(replicates: Sequence[Pedigree], evidence: _Evidence, reviews: Sequence[Review]) -> list[list[int]]:
+def _judge(
+    replicates: Sequence[Pedigree],
+    controls: Sequence[ControlSet],
+    evidence: Sequence[_Verdicts],
+    reviews: Sequence[Review],
+) -> list[list[int]]:
     """Add one generation to the reviews, and give each embryo's mothers whose daughters are swapped."""
     swapped: list[list[int]] = [[] for _ in replicates]
-    for embryo, own, review, mothers in zip(replicates, evidence, reviews, swapped, strict=True):
-        review.judged += len(own)
-        for path, (mother, log_odds, cosine, controls) in own.items():
-            if log_odds <= CROSSED:
-                others = [other[path][1] for other in evidence if other is not own and path in other]
-                angle = float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
-                replicated = len(others), sum(bool(other >= _VOUCHES) for other in others)
-                crossing = Crossing(*_described(embryo, mother), -float(log_odds), angle, controls, *replicated)
-                review.crossings.append(crossing)
-                mothers += [mother] * crossing.is_swap
+    for row, (embryo, review) in enumerate(zip(replicates, reviews, strict=True)):
+        review.judged += len(evidence[row])
+        # Its own controls have given their word. Their own verdicts may rest on this embryo, and be the weaker for it.
+        judges = {each.cells.embryo for each in controls[row].embryos}
+        for path, verdict in evidence[row].items():
+            if verdict.log_odds <= CROSSED:
+                vouch = [
+                    other.cells.embryo in judges or bool(theirs[path].log_odds >= _VOUCHES)
+                    for other, theirs in zip(replicates, evidence, strict=True)
+                    if theirs is not evidence[row] and path in theirs
+                ]
+                angle = float(np.degrees(np.arccos(np.clip(verdict.cosine, -1, 1))))
+                about = -float(verdict.log_odds), angle, verdict.controls, len(vouch), sum(vouch)
+                mother, sisters, cells = _described(embryo, verdict.mother)
+                review.crossings.append(crossing := Crossing(mother, sisters, cells, *about))
+                swapped[row] += [verdict.mother] * crossing.is_swap
     return swapped
 
 
@@ -115,7 +134,7 @@ def _first_naming(embryo: Pedigree, swapped: Sequence[int]) -> Paths:
     return naming
 
 
-def _beginnings(embryo: Pedigree, controls: Controls) -> list[Beginning]:
+def _beginnings(embryo: Pedigree, controls: ControlSet) -> list[Beginning]:
     if not all(mother + "0" in embryo.cell_at for mother in _FIRST_MOTHERS):
         return []
     mothers = [embryo.cell_at[path] for path in _FIRST_MOTHERS]
@@ -124,7 +143,7 @@ def _beginnings(embryo: Pedigree, controls: Controls) -> list[Beginning]:
     return beginnings if beginnings and beginnings[0].fits else []
 
 
-def _first_evidence(embryo: Pedigree, beginnings: Sequence[Beginning]) -> dict[str, tuple[int, float, float, int]]:
+def _first_evidence(embryo: Pedigree, beginnings: Sequence[Beginning]) -> _Verdicts:
     """The first three divisions have no named cells around them, and are judged by how all that follows fits."""
     evidence = {}
     for path in _FIRST_MOTHERS if beginnings else ():
@@ -134,5 +153,5 @@ def _first_evidence(embryo: Pedigree, beginnings: Sequence[Beginning]) -> dict[s
             for digit in "01"
         )
         controls = len(beginnings[0].trial.overlay.controls.embryos)
-        evidence[beginnings[0].first[mother]] = mother, float(same - crossed), np.nan, controls
+        evidence[beginnings[0].first[mother]] = _Verdict(mother, float(same - crossed), np.nan, controls)
     return evidence

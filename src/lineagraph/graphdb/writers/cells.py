@@ -13,7 +13,7 @@ import pandas as pd
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import bulk
 from lineagraph.graphdb.writers.canonical import ensure_canonical_cells
-from lineagraph.graphdb.writers.curated import link
+from lineagraph.graphdb.writers.curated import link, withdraw_edges
 from lineagraph.graphdb.writers.statements import Source, state
 from lineagraph.model.ahead import one_ahead
 from lineagraph.model.embryos import CellRecord
@@ -56,7 +56,8 @@ def _daughters(cells: Sequence[CellRecord]) -> dict[int | None, list[CellRecord]
     at_path = {cell.path: position for position, cell in enumerate(cells) if cell.path is not None}
     daughters = defaultdict[int | None, list[CellRecord]](list)
     for cell in sorted(cells, key=lambda cell: cell.path or ""):
-        daughters[at_path.get(cell.path[:-1]) if cell.mother is None and cell.path else cell.mother].append(cell)
+        is_by_path = cell.mother is None and cell.name_confidence is None
+        daughters[at_path.get(cell.path[:-1]) if is_by_path and cell.path else cell.mother].append(cell)
     return daughters
 
 
@@ -148,11 +149,34 @@ def update_cells(tx: Transaction, rows: CellRows) -> None:
     divisions = [{"id": row["id"], "embryo": rows.embryo, "time": row["time"]} for row in rows.divisions]
     cells = [{name: row.get(name) for name in _PROPERTIES} for row in rows.cells]
     state(tx, Source("embryos", rows.embryo), bulk.Nodes("Division", divisions), bulk.Nodes("Cell", cells))
+    _unlink_changed(tx, rows)
     link(tx, "Embryo", "HAS_CELL", "Cell", ((rows.embryo, row["id"]) for row in rows.cells))
     link(tx, "Cell", "INSTANCE_OF", "CanonicalCell", ((id, name_of(path)) for path, id in rows.paths.items()))
     link(tx, "Cell", "DIVIDES", "Division", ((row["id"], row["id"]) for row in rows.divisions))
     link(tx, "Division", "PRODUCES", "Cell", ((row["id"], id) for row in rows.divisions for id in row["daughters"]))
     _retime_contacts(tx, rows)
+
+
+def _unlink_changed(tx: Transaction, rows: CellRows) -> None:
+    """A label says nothing of its cell's place, so in a new file it may have another mother, or lose its path."""
+    stored = tx.read(
+        "MATCH (c:Cell {embryo: $embryo}) RETURN c.id, [(c)<-[:PRODUCES]-(d:Division) | d.id], "
+        "c.path IS NULL AND size([(c)-[:INSTANCE_OF]->(k:CanonicalCell) | 1]) > 0",
+        {"embryo": rows.embryo},
+    ).to_numpy()
+    mothers = {id: row["id"] for row in rows.divisions for id in row["daughters"]}
+    given = {row["id"] for row in rows.cells}
+    moved = [[id, old] for id, olds, _ in stored for old in olds if old != mothers.get(id) and id in given]
+    if moved:
+        match = "UNWIND $pairs AS pair MATCH (:Cell {id: pair[0]})<-[r:PRODUCES]-(d:Division) WHERE d.id = pair[1]"
+        withdraw_edges(tx, "PRODUCES", match, {"pairs": moved})
+    if unplaced := [id for id, _, is_placed_without_path in stored if is_placed_without_path and id in given]:
+        withdraw_instances(tx, unplaced)
+
+
+def withdraw_instances(tx: Transaction, ids: list[str]) -> None:
+    match = "UNWIND $ids AS id MATCH (:Cell {id: id})-[r:INSTANCE_OF]->(:CanonicalCell)"
+    withdraw_edges(tx, "INSTANCE_OF", match, {"ids": ids})
 
 
 def _retime_contacts(tx: Transaction, rows: CellRows) -> None:

@@ -60,7 +60,9 @@ def movie_record(
     return record
 
 
-def linked_record(linked: CellLinks, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions) -> EmbryoRecord:
+def linked_record(
+    linked: CellLinks, seen: Sightings, cell_of_row: Indices, options: EmbryoOptions, config: Config | None = None
+) -> EmbryoRecord:
     """The embryo of a file whose links give the tree. `cell_of_row` has each sighting's cell."""
     names, paths = name_cells(linked, is_worm(options.species))
     seen = replace(
@@ -71,7 +73,7 @@ def linked_record(linked: CellLinks, seen: Sightings, cell_of_row: Indices, opti
         findings=seen.findings + linked.findings(names),
     )
     mothers = {names[cell]: names[mother] for cell, mother in enumerate(linked.mothers) if mother != NO_MOTHER}
-    record = movie_record(linked.file, seen, options, mothers=mothers)
+    record = movie_record(linked.file, seen, options, config, mothers=mothers)
     record.findings = bounded(_doubts_about_clock(linked.file, seen, options) + record.findings)
     return record
 

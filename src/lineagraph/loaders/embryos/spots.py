@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lineagraph.loaders.embryos.acetree import Config
 from lineagraph.loaders.embryos.linked_cells import NO_MOTHER, CellLinks, check_spot_count
 from lineagraph.loaders.embryos.records import linked_record
 from lineagraph.loaders.embryos.sightings import Sightings
@@ -34,7 +35,7 @@ class Spots:
     hidden: Mask | None = None
 
 
-def spots_record(path: Path, spots: Spots, options: EmbryoOptions) -> EmbryoRecord:
+def spots_record(path: Path, spots: Spots, options: EmbryoOptions, config: Config | None = None) -> EmbryoRecord:
     """A cell is a run of linked spots from one division to the next."""
     seen, ids = spots.seen, spots.ids
     check_spot_count(path, len(ids))
@@ -60,7 +61,7 @@ def spots_record(path: Path, spots: Spots, options: EmbryoOptions) -> EmbryoReco
     for row, kind, detail in flaws:
         linked.doubt(int(cell_of_row[row]), kind, detail)
     choose_labels(linked, labels, cell_of_row)
-    return linked_record(linked, seen, cell_of_row, options)
+    return linked_record(linked, seen, cell_of_row, options, config)
 
 
 def _wanted(path: Path, spots: Spots, labels: list[str], curated_until: int | None) -> tuple[Indices, Indices]:

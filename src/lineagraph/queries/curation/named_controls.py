@@ -5,7 +5,7 @@ from itertools import islice
 
 import pandas as pd
 
-from lineagraph.analytics.curation.controls import Controls
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.pedigrees import Pedigree, pedigree
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -31,7 +31,7 @@ class NamedControls:
         """Any embryo's named cells."""
         return self._read.get(embryo) or pedigree(linked_by_name(pull_tracks(self._store, embryo)))
 
-    def of(self, embryo: str, dataset: str) -> Controls:
+    def of(self, embryo: str, dataset: str) -> ControlSet:
         """The furthest traced of its own data set, or if those are too few, of any. Embryos that were themselves
         named from controls come last, so that no error feeds on itself."""
         others = self._candidates[self._candidates["embryo"] != embryo]
@@ -46,7 +46,7 @@ class NamedControls:
                 f"There is no named control to compare {embryo} with. Load wild types with Sulston names and positions "
                 "from the eight-cell stage or earlier, as `lineagraph atlas` does, or name others with --controls."
             )
-        return Controls.of(found)
+        return ControlSet.of(found)
 
     def _usable(self, embryos: "pd.Series[str]") -> Iterator[Pedigree]:
         for embryo in embryos:

@@ -17,7 +17,7 @@ from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.forest import sister_order
 from lineagraph.model.jobs.options import Force, OneEmbryo, Option
 from lineagraph.model.limits import NETWORK_NODES
-from lineagraph.model.wording import log
+from lineagraph.model.wording import listed, log
 from lineagraph.queries.genes.expression import Expression, pull_expression
 from lineagraph.queries.lineage.descent import pull_descent
 from lineagraph.queries.lineage.lookup import (
@@ -165,6 +165,8 @@ def export_geff(
     graph = track_graph(cells.loc[sorted(cells.index, key=sister_order)])
     if not graph:
         raise UsageError(f"{embryo} has no cell with a track or a birth time that is not excluded.")
+    if untimed := listed(cells["name"][cells["times"].isna() & cells["birth"].isna()]):
+        log.warning("No track and no birth time (left out): %s. `export newick` needs neither.", untimed)
     with writing(folder), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as drafts:
         write_geff(graph, Path(drafts) / folder.name)
         shutil.move(Path(drafts) / folder.name, folder)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.curation.controls import Controls as Judges
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.naming import Naming, name_cells
 from lineagraph.analytics.curation.pedigrees import pedigree
 from lineagraph.graphdb.store import Store
@@ -38,7 +38,7 @@ _ABOUT = ("species", "has_positions", "unnamed", "cells_to_name")
 class _Task(NamedTuple):
     table: pd.DataFrame
     cells: LinkedCells
-    controls: Judges
+    controls: ControlSet
     given: dict[int, str]
 
 
@@ -72,9 +72,10 @@ def name(
 
     rows = []
     for task, naming in track(map_tasks(partial(_name, min_confidence), tasks()), "Naming cells", len(chosen)):
-        rows.append(row := _tell(task, naming))
+        doubts = _doubts(task, naming)
+        rows.append(row := _tell(task, naming, doubts))
         if row["named"] and not dry_run:
-            note = _note(task, naming) | {"author": author_name(author)}
+            note = _note(task, naming, doubts) | {"author": author_name(author)}
             subjects = [NoteSubject("Embryo", task.cells.embryo)]
             (row["note"],) = store.write(partial(add_notes, subjects=subjects, properties=note))
     return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"note": "Int64", "mirrored": "boolean"})
@@ -83,12 +84,13 @@ def name(
 def _chosen(store: Store, embryos: Sequence[str], dataset: str | None) -> pd.DataFrame:
     """An embryo that was asked for and cannot be named is an error. Any other is passed over."""
     found = matching_embryos(store, *_ABOUT, atlas_too=True, unnamed_too=True, datasets=dataset and [dataset])
-    for embryo in set(embryos).difference(found["embryo"]):
-        raise UsageError(f"{require_embryo(store, embryo)} is excluded{f', or not in {dataset}' * bool(dataset)}.")
+    if missing := sorted(set(embryos).difference(found["embryo"])):
+        elsewhere = f", or not in {dataset}" if dataset else ""
+        raise UsageError(f"{require_embryo(store, missing[0])} is excluded{elsewhere}.")
     found = found[found["embryo"].isin(embryos)] if embryos else found
     is_due = found["cells_to_name"].notna() | found["unnamed"]
-    if done := listed(found["embryo"][~is_due]) if embryos else "":
-        log.info("Every linked cell has a name in %s.", done)
+    if embryos and not is_due.all():
+        log.info("Every linked cell has a name in %s.", listed(found["embryo"][~is_due]))
     elif not is_due.any():
         log.info("No embryo has linked cells without names.")
     found = found[is_due]
@@ -134,7 +136,8 @@ def _new_nuclei(task: _Task, naming: Naming) -> list[NamedNucleus]:
             middle = len(frames[cell]) // 2
             place = tuple(xyz.tolist()) if np.isfinite(xyz := cells.xyz[bounds[cell] + middle]).all() else ()
             confidence = round(naming.confidences[cell], 6)
-            nuclei.append(NamedNucleus(naming.paths[cell], confidence, label, frames[cell][middle], place))
+            is_linked = int(cells.mothers[cell]) in naming.paths
+            nuclei.append(NamedNucleus(naming.paths[cell], confidence, label, is_linked, frames[cell][middle], place))
     return nuclei
 
 
@@ -145,13 +148,13 @@ def _doubts(task: _Task, naming: Naming) -> Mapping[int, str]:
     doubts = {}
     for cell, mother in enumerate(mothers):
         if cell not in naming.paths and mother in naming.paths:
-            doubts[cell] = naming.problem or naming.doubts.get(mother, f"{counted(counts[mother], 'daughter')}, not 2")
+            doubts[cell] = naming.doubts.get(mother, f"{counted(counts[mother], 'daughter')}, not 2")
         elif cell not in naming.paths and mother < 0 and counts[cell]:
-            doubts[cell] = naming.problem or "no link leads to a named cell"
+            doubts[cell] = "no link leads to a named cell"
     return doubts
 
 
-def _note(task: _Task, naming: Naming) -> dict[str, Any]:
+def _note(task: _Task, naming: Naming, doubts: Mapping[int, str]) -> dict[str, Any]:
     nuclei, labels = _new_nuclei(task, naming), task.table["label"].tolist()
     controls = ", ".join(each.cells.embryo for each in task.controls.embryos)
     return as_note(nuclei) | {
@@ -159,20 +162,20 @@ def _note(task: _Task, naming: Naming) -> dict[str, Any]:
         "embryo": task.cells.embryo,
         "text": f"Named {counted(len(nuclei), 'cell')}" + ", in a mirrored stack" * bool(naming.mirrored),
         "evidence": f"controls: {controls}",
-        "doubts": json.dumps({labels[cell]: why for cell, why in _doubts(task, naming).items()}),
+        "doubts": json.dumps({labels[cell]: why for cell, why in doubts.items()}),
     }
 
 
-def _tell(task: _Task, naming: Naming) -> dict[str, Any]:
+def _tell(task: _Task, naming: Naming, doubts: Mapping[int, str]) -> dict[str, Any]:
     """Log what stays unnamed, and give the embryo's row."""
     cells, labels = task.cells, task.table["label"].tolist()
     new = [cell for cell in naming.paths if cells.paths[cell] is None]
     linked = {*np.flatnonzero(cells.mothers >= 0).tolist(), *cells.mothers[cells.mothers >= 0].tolist()}
     uncertain: dict[tuple[int, str], list[str]] = {}
-    for cell, why in _doubts(task, naming).items():
+    for cell, why in doubts.items():
         uncertain.setdefault((int(cells.mothers[cell]), why), []).append(labels[cell])
     if naming.problem:
-        log.warning("%s cannot be named from the controls: %s.", cells.embryo, naming.problem)
+        log.warning("%s cannot be named: %s.", cells.embryo, naming.problem)
     elif uncertain:
         parts = []
         for mother, why in sorted(uncertain, key=lambda each: len(naming.paths.get(each[0], ""))):

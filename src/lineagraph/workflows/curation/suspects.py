@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from lineagraph.analytics.curation.controls import Controls as Judges
+from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.pedigrees import Pedigree
 from lineagraph.analytics.curation.suspects import Crossing, Review, review_names
 from lineagraph.graphdb.store import Store
@@ -26,7 +26,7 @@ from lineagraph.workflows.space.tracked_embryos import report_embryos, with_posi
 _COLUMNS = "embryo cell sister cells log_odds angle controls replicates usual_in mend"
 _MOST_REPLICATES = 16  # that are judged together
 
-_Group = tuple[list[Pedigree], list[Judges]]
+_Group = tuple[list[Pedigree], list[ControlSet]]
 
 
 @named_query(returns=_COLUMNS, example='"SIM003"')

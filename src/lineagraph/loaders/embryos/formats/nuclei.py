@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from lineagraph.loaders.embryos import acetree
 from lineagraph.loaders.embryos.declaration import PathFormat
 from lineagraph.loaders.embryos.records import movie_record
 from lineagraph.loaders.embryos.sightings import Sightings, tidy_name
+from lineagraph.loaders.embryos.spots import Spots, spots_record
 from lineagraph.loaders.embryos.track_columns import without_stand_ins
 from lineagraph.loaders.tables import files
 from lineagraph.loaders.tables.numbers import is_number
@@ -50,21 +51,35 @@ def _nuclei_files(folder: Path) -> list[Path]:
 
 def _read(path: Path, options: EmbryoOptions) -> list[EmbryoRecord]:
     config = acetree.find_config(path)
-    seen = _sightings(path, options.curated_until, (config and config.correction) or "blot")
-    return [movie_record(path, seen, options, config, curated_table=acetree.table_beside(path, "CD"))]
-
-
-def _sightings(path: Path, curated_until: int | None, correction: str) -> Sightings:
-    frames: dict[int, _Frame] = {}
+    frames, correction = dict[int, _Frame](), (config and config.correction) or "blot"
     for number, member, content in _members(path):
         if number in frames:
             raise InputError(path, f"has frame {number} twice. Keep one embryo in each zip or folder.")
-        if content.strip() and (curated_until is None or number <= curated_until):
+        if content.strip() and (options.curated_until is None or number <= options.curated_until):
             frames[number] = _read_frame(files.decode(content, member), member, correction)
-    if not any(path_of(name) is not None for frame in frames.values() for name in frame.names.values()):
-        raise InputError(path, "holds no nuclei/t001-nuclei files with Sulston names. Name the cells in AceTree.")
     frames = dict(sorted(frames.items()))
-    findings = _follow_links(frames, path.name)
+    if not any(frame.names for frame in frames.values()):
+        raise InputError(path, "holds no nuclei/t001-nuclei files with live nuclei.")
+    if not any(path_of(name) is not None for frame in frames.values() for name in frame.names.values()):
+        return [spots_record(path, _spots(frames), options, config)]
+    seen = _sightings(frames, _follow_links(frames, path.name))
+    return [movie_record(path, seen, options, config, curated_table=acetree.table_beside(path, "CD"))]
+
+
+def _spots(frames: dict[int, _Frame]) -> Spots:
+    """Of a movie that was never named. A cell is called after its first frame and its index there."""
+    ids = [f"Nuc{number}_{index}" for number, frame in frames.items() for index in frame.names]
+    links = [
+        (f"Nuc{number - 1}_{link}", f"Nuc{number}_{index}")
+        for number, frame in frames.items()
+        for index, link in frame.predecessors.items()
+        if number - 1 in frames and link in frames[number - 1].names
+    ]
+    seen = replace(_sightings(frames, []), names=[""] * len(ids))
+    return Spots(np.array(ids), seen, np.array(links, dtype=str).reshape(-1, 2))
+
+
+def _sightings(frames: dict[int, _Frame], findings: list[Finding]) -> Sightings:
     measures = {
         name: np.concatenate([frame.measures[name] for frame in frames.values()])
         for name in (*_GEOMETRY, "signal", "corrected")
