@@ -151,7 +151,7 @@ def test_crossed_tracks_give_no_names_below_them(movies, controls, rng):
     movie, (one, other) = movies[0], map(path_of, ("ABala", "ABprp"))
     late = movie["frame"] > birth(movie, "ABala") + 5
     crossed = movie["path"].str.replace(f"^({one}|{other})", lambda at: other if at[0] == one else one, regex=True)
-    naming, truth = named(movie.assign(path=movie["path"].where(~late, crossed)), controls, rng)
+    naming, truth = named(movie := movie.assign(path=movie["path"].where(~late, crossed)), controls, rng)
     assert without_names(naming, truth) == under(movie, "ABala") | under(movie, "ABprp")
     assert "changed places with ABprp" in naming.doubts[truth.index(one)]
 

@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 
 from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.descents import Descent
+from lineagraph.analytics.curation.known import known_mean
 from lineagraph.analytics.curation.overlays import Overlay, Paths
 from lineagraph.analytics.curation.pedigrees import Pedigree
 from lineagraph.model.arrays import Floats, Indices
@@ -33,6 +34,7 @@ _LEAST_MISFIT = 0.03  # no two embryos agree better, so a closer fit is luck
 _MOST_TIMES_COUNTED = 6  # the generations' times hang together
 # The worst misfit for some numbers of cells. A few cells fit anything better than many do.
 _WORST_MISFITS = (4, 8, 16, 32, 64), (0.2, 0.27, 0.35, 0.42, 0.47)
+_ENOUGH_TO_TRIM, _TRIMMED, _COST_OF_TRIMMING = 16, 0.15, 1.5
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,14 @@ class Beginning:
 
     @property
     def fits(self) -> bool:
-        """Whether it is like the controls at all."""
-        return bool(self.trial.fit.misfit <= np.interp(len(self.trial.tips), *_WORST_MISFITS))
+        """Whether it is like the controls at all, or is so without the few cells that crossed tracks put far astray."""
+        trial, misfit = self.trial, self.trial.fit.misfit
+        if len(trial.tips) >= _ENOUGH_TO_TRIM:
+            astray = np.nan_to_num(known_mean((trial.fit.offsets**2).sum(axis=2)))
+            tips = list(trial.tips.items())
+            kept = dict(tips[at] for at in np.argsort(astray)[: round(len(tips) * (1 - _TRIMMED))])
+            misfit = min(misfit, _COST_OF_TRIMMING * trial.overlay.fit(kept, trial.mirrored).misfit)
+        return bool(misfit <= np.interp(len(trial.tips), *_WORST_MISFITS))
 
     def descent(self, controls: ControlSet) -> Descent:
         return Descent(Overlay(self.trial.overlay.embryo, controls, self.first), self.first, self.trial.mirrored)
