@@ -215,6 +215,7 @@ def test_a_claimed_signal_leads_at_once_and_changes_no_result(lab):
     assert not lab.runs()["stale"].any()
 
 
+@pytest.mark.slow_on_neo4j
 def test_a_denied_level_sends_no_signal_until_the_claim_is_retracted(lab, folder):
     def senders():
         lab.refresh()

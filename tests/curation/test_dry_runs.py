@@ -66,6 +66,7 @@ def test_every_load_is_tried_here():
     assert set(LOADS) == {name for name, entry in entries().items() if entry.job.is_load}
 
 
+@pytest.mark.slow_on_neo4j
 def test_every_load_does_what_its_dry_run_said(graph, files, said, monkeypatch):
     monkeypatch.chdir(files)
     for name, text in FILES.items():

@@ -147,6 +147,7 @@ def test_of_two_gene_tables_the_later_shows_until_it_is_removed(graph, tmp_path)
     assert one(graph, "MATCH (g:Gene) RETURN g.name") == "aaa-1"
 
 
+@pytest.mark.slow_on_neo4j
 def test_every_kind_of_file_can_be_removed_in_any_order(graph, files):
     graph.load_embryos(sheet=edit(files / "simulated.csv", lambda lines: lines[:2]))
     write(graph, "MATCH (g:Gene) DETACH DELETE g")

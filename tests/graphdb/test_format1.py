@@ -188,6 +188,7 @@ def unmigrated(location, engine, tmp_path, monkeypatch):
     return make
 
 
+@pytest.mark.slow_on_neo4j
 def test_a_reload_takes_away_no_value_that_may_be_a_curators(unmigrated, tmp_path, monkeypatch):
     location, files = unmigrated(), unpack("curated.tar.xz", tmp_path / "again") / "files" / "annotation"
     additions = {

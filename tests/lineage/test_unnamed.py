@@ -143,6 +143,7 @@ def test_what_aligns_by_name_refuses_an_unnamed_embryo(lab, call):
         call(lab)
 
 
+@pytest.mark.slow_on_neo4j
 def test_an_analysis_says_once_whom_it_leaves_out_and_follows_their_names(lab, folder, caplog):
     def stale():
         return set(lab.runs().query("stale")["analysis"])

@@ -132,8 +132,11 @@ def undo_note(
     if missing := sorted(set(ids).difference(every["id"])):
         raise UsageError(f"There is no note {missing[0]}. `lineagraph note list` shows their numbers.")
 
+    namings = set(every["id"][every["kind"] == "naming"]).intersection(ids)
+
     def undo(tx: Transaction) -> None:
-        for id in sorted(ids, reverse=True):  # a later one may use the names of an earlier
+        # Other corrections, and later namings, may use a naming's names.
+        for id in [*(id for id in ids if id not in namings), *sorted(namings, reverse=True)]:
             stored.undo_note(tx, int(id), author)
 
     store.write(undo)
