@@ -218,6 +218,12 @@ def test_what_the_replicates_share_is_no_swap(movies, controls):
     assert swaps_in([mutants[0], *movies[1:4]], controls) == [{path_of("ABar")}, set(), set(), set()]
 
 
+def test_a_control_with_the_same_swap_does_not_hide_it(movies):
+    controls = controls_of([swapped(movies[6], path_of("MS"), path_of("ABp"))[0], *movies[7:10]])
+    movie, planted = swapped(movies[0], path_of("MS"), path_of("ABpla"))
+    assert swaps_in([movie, movies[1]], controls) == [planted, set()]
+
+
 def test_three_wild_types_check_each_other(movies):
     three = [by_names(movie, str(at)) for at, movie in enumerate([swapped(movies[0], path_of("MS"))[0], *movies[1:3]])]
     reviews = review_names(three, [ControlSet.of([each for each in three if each is not own]) for own in three])

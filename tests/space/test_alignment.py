@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lineagraph.analytics.space.alignment import MIRROR, align
+from lineagraph.analytics.space.alignment import align
 from lineagraph.analytics.space.averaging import Average, most_typical, trim_template
 from lineagraph.analytics.space.defects import position_defects
 from lineagraph.analytics.space.frames import _best_ordered, match_frames
-from lineagraph.analytics.space.procrustes import superpose
+from lineagraph.analytics.space.procrustes import MIRROR, superpose
 from lineagraph.model.names import name_of
 from tests.space import twins
 from tests.space.embryos import moved, one_frame, simulated, slowed, under

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control
 
-from lineagraph.analytics.space.alignment import MIRROR
 from lineagraph.analytics.space.averaging import trim_template
 from lineagraph.analytics.space.geometry import Vectors, stacked
 from lineagraph.analytics.space.geometry_changes import division_angles, turned_divisions
+from lineagraph.analytics.space.procrustes import MIRROR
 from lineagraph.analytics.space.relabelling import can_decide, relabel
 from lineagraph.model.names import path_of
 from tests.space import groups

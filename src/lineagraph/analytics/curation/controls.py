@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lineagraph.analytics.curation.pedigrees import Pedigree
-from lineagraph.analytics.space.alignment import MIRROR
+from lineagraph.analytics.space.procrustes import MIRROR
 from lineagraph.model.arrays import Floats, Indices
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.known import known_median
 from lineagraph.analytics.curation.pedigrees import Pedigree, nearest
-from lineagraph.analytics.space.alignment import MIRROR
-from lineagraph.analytics.space.procrustes import best_rotations
+from lineagraph.analytics.space.procrustes import MIRROR, best_rotations
 from lineagraph.analytics.timing.clocks import ratio
 from lineagraph.model.arrays import Floats, Indices
 

@@ -12,6 +12,7 @@ _WEIGHTS_OF_LAGS, _WEIGHT_OF_CYCLES = np.array([0.5, 0.1, 0.1, 0.05, 0.05]), 0.0
 _DEGREES_OF_FREEDOM = 8
 # The scatter that is assumed before any control is seen, and how many controls that is worth.
 _SCATTER_OF_SEPARATIONS, _SCATTER_OF_CYCLES, _PRIOR_CONTROLS = 0.25, 0.05, 3
+_OUTLYING_COSINE, _MOST_OUTLIERS = 0.5, 0.25
 _ODDS_ALONG_THE_AXIS = 4.0
 
 
@@ -20,9 +21,22 @@ def by_separations(own: Floats, expected: Floats) -> tuple[Floats, Floats]:
 
     `own` is divisions by lags by coordinates, and `expected` has such an array for each control.
     """
-    lengths = known_mean((expected**2).sum(axis=-1))
-    log_odds = _log_odds(own, expected, _SCATTER_OF_SEPARATIONS**2 * lengths)
-    return log_odds @ _WEIGHTS_OF_LAGS, cosines(own[:, 0], known_mean(expected[:, :, 0]))
+    prior_variance, usual = (
+        _SCATTER_OF_SEPARATIONS**2 * known_mean((expected**2).sum(axis=-1)),
+        _without_outliers(expected),
+    )
+    # A control that differs may have wrong names itself, or show that the division varies. Both get half a say.
+    log_odds = (_log_odds(own, expected, prior_variance) + _log_odds(own, usual, prior_variance)) / 2
+    return log_odds @ _WEIGHTS_OF_LAGS, cosines(own[:, 0], known_mean(usual[:, :, 0]))
+
+
+def _without_outliers(expected: Floats) -> Floats:
+    """NaN for the few controls whose division points away from the others'."""
+    agreement = np.nan_to_num(cosines(expected[:, :, 0], known_mean(expected[:, :, 0])), nan=1)
+    are_few = (agreement < _OUTLYING_COSINE).sum(axis=0) <= _MOST_OUTLIERS * np.isfinite(expected[:, :, 0, 0]).sum(
+        axis=0
+    )
+    return np.where(((agreement < _OUTLYING_COSINE) & are_few)[:, :, None, None], np.nan, expected)
 
 
 def by_cycles(own: Floats, expected: Floats) -> Floats:

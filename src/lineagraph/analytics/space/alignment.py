@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from lineagraph.analytics.space.frames import FrameMatch, match_frames
-from lineagraph.analytics.space.procrustes import Superposition, superpose
+from lineagraph.analytics.space.procrustes import MIRROR, Superposition, superpose
 from lineagraph.model.arrays import Floats, Indices, Mask
 from lineagraph.model.tracks import Tracks
 
-MIRROR = np.array([1.0, 1.0, -1.0])
 # A misfit is an RMSD as a share of the template's radius. Wild types score about 0.2, and unrelated shapes about 1.
 _WORST_MEDIAN_MISFIT = 0.3
 _WORST_STEP_MISFIT = 0.4

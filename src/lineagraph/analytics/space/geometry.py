@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineagraph.analytics.space.alignment import MIRROR, EmbryoAlignment, robust_refit
+from lineagraph.analytics.space.alignment import EmbryoAlignment, robust_refit
+from lineagraph.analytics.space.procrustes import MIRROR
 from lineagraph.analytics.timing.clocks import ratio
 from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.tracks import Tracks

@@ -7,6 +7,8 @@ from scipy.sparse import csr_array
 
 from lineagraph.model.arrays import Floats, Indices
 
+MIRROR = np.array([1.0, 1.0, -1.0])
+
 
 @dataclass(frozen=True)
 class Superposition:
