@@ -9,9 +9,9 @@ from scipy.special import log_softmax
 
 from lineagraph.analytics.curation.controls import ControlSet
 from lineagraph.analytics.curation.descents import Descent
-from lineagraph.analytics.curation.known import known_mean
 from lineagraph.analytics.curation.overlays import Overlay, Paths
 from lineagraph.analytics.curation.pedigrees import Pedigree
+from lineagraph.analytics.timing.clocks import means
 from lineagraph.model.arrays import Floats, Indices
 from lineagraph.model.names import path_of
 
@@ -48,13 +48,13 @@ class Beginning:
     @property
     def fits(self) -> bool:
         """Whether it is like the controls at all, or is so without the few cells that crossed tracks put far astray."""
-        trial, misfit = self.trial, self.trial.fit.misfit
-        if len(trial.tips) >= _ENOUGH_TO_TRIM:
-            astray = np.nan_to_num(known_mean((trial.fit.offsets**2).sum(axis=2)))
-            tips = list(trial.tips.items())
-            kept = dict(tips[at] for at in np.argsort(astray)[: round(len(tips) * (1 - _TRIMMED))])
-            misfit = min(misfit, _COST_OF_TRIMMING * trial.overlay.fit(kept, trial.mirrored).misfit)
-        return bool(misfit <= np.interp(len(trial.tips), *_WORST_MISFITS))
+        trial, tips = self.trial, list(self.trial.tips.items())
+        worst = float(np.interp(len(tips), *_WORST_MISFITS))
+        if trial.fit.misfit <= worst or len(tips) < _ENOUGH_TO_TRIM:
+            return trial.fit.misfit <= worst
+        astray = np.nan_to_num(means((trial.fit.offsets**2).sum(axis=2), axis=0))
+        kept = dict(tips[at] for at in np.argsort(astray)[: round(len(tips) * (1 - _TRIMMED))])
+        return _COST_OF_TRIMMING * trial.overlay.fit(kept, trial.mirrored).misfit <= worst
 
     def descent(self, controls: ControlSet) -> Descent:
         return Descent(Overlay(self.trial.overlay.embryo, controls, self.first), self.first, self.trial.mirrored)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lineagraph.analytics.curation import sisters
-from lineagraph.analytics.curation.known import known_mean
 from lineagraph.analytics.curation.overlays import LAGS, Overlay, Paths
-from lineagraph.analytics.timing.clocks import log_cycles
+from lineagraph.analytics.timing.clocks import log_cycles, means
 from lineagraph.model.arrays import Floats, Indices
 
 
@@ -51,7 +50,7 @@ class Descent:
         log_odds += sisters.by_cycles(
             np.diff(log_cycles(embryo.cycles[embryo.daughters[mothers]]))[:, 0], second - first
         )
-        usual = np.exp(known_mean(log_cycles(overlay.controls.cycles(paths) / overlay.paces[:, None])))
+        usual = np.exp(means(log_cycles(overlay.controls.cycles(paths) / overlay.paces[:, None]), axis=0))
         seen = np.isfinite(expected[:, :, 0, 0]).sum(axis=0)
         return Divisions(mothers, list(paths), log_odds, cosines, seen, embryo.cycles[mothers] / usual)
 

@@ -137,7 +137,9 @@ def _settle(
     """The order of each mother's daughters, or 0. Their confidences, or else the doubt, go into `naming`."""
     embryo, mothers = descent.overlay.embryo, divisions.mothers
     orders, unseen = known_orders(embryo, mothers, known), divisions.controls == 0
-    log_odds = np.where(unseen, _by_axis(descent, divisions), divisions.log_odds)
+    log_odds = (
+        np.where(unseen, _by_axis(descent, divisions), divisions.log_odds) if unseen.any() else divisions.log_odds
+    )
     faults = track_faults(descent, divisions)
     taken = set(known.values())
     naming.disputed += mothers[orders * divisions.log_odds <= sisters.CROSSED].tolist()

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lineagraph.analytics.curation.controls import ControlSet
-from lineagraph.analytics.curation.known import known_median
 from lineagraph.analytics.curation.pedigrees import Pedigree, nearest
 from lineagraph.analytics.space.procrustes import MIRROR, best_rotations
-from lineagraph.analytics.timing.clocks import ratio
+from lineagraph.analytics.timing.clocks import means, median, ratio
 from lineagraph.model.arrays import Floats, Indices
 
 # After a division, in early cycles. The daughters' lineages are compared between each lag and the next.
@@ -51,14 +50,14 @@ class Overlay:
         units = np.array([control.early_cycle for control in controls.embryos])
         shared = np.isfinite(own + theirs)
         counts = shared.sum(axis=1)
-        means = [ratio(np.where(shared, times, 0).sum(axis=1), counts) for times in (own, theirs)]
-        x, y = (np.where(shared, times - mean[:, None], 0) for times, mean in zip((own, theirs), means, strict=True))
+        middles = [means(np.where(shared, times, np.nan)) for times in (own, theirs)]
+        x, y = (np.where(shared, times - at[:, None], 0) for times, at in zip((own, theirs), middles, strict=True))
         self.paces = np.sqrt(
             ((y**2).sum(axis=1) + _TRUST_IN_EARLY_CYCLES * units**2)
             / ((x**2).sum(axis=1) + _TRUST_IN_EARLY_CYCLES * unit**2)
         )
-        self.offsets = means[1] - self.paces * means[0]
-        self.clock_misfit = known_median(ratio(np.abs(y / self.paces[:, None] - x).sum(axis=1), counts * unit))
+        self.offsets = middles[1] - self.paces * middles[0]
+        self.clock_misfit = median(ratio(np.abs(y / self.paces[:, None] - x).sum(axis=1), counts * unit))
         self.timed = int(np.median(counts))
         start = max(embryo.times[0], np.fmin.reduce(embryo.divisions) - unit)
         self.steps = np.unique(nearest(embryo.times, np.linspace(start, embryo.times[-1], _MOMENTS)))
@@ -92,7 +91,7 @@ class Overlay:
         last_usable = np.maximum.accumulate(usable * np.arange(usable.shape[1]), axis=1)
         matrices = matrices[np.arange(len(usable))[:, None], last_usable]
         misfits = np.sqrt((1 - explained**2 / their_size / own_size).clip(min=0))
-        return Fit(matrices, known_median(misfits[usable]), offsets)
+        return Fit(matrices, median(misfits[usable]), offsets)
 
     def expected_separations(self, mothers: Indices, paths: Sequence[str], fit: Fit) -> Floats:
         """Controls by mothers by lags: each control's `separations` at these paths, in the embryo's coordinates."""

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lineagraph.analytics.curation.known import known_mean
-from lineagraph.analytics.timing.clocks import ratio
+from lineagraph.analytics.timing.clocks import means, ratio
 from lineagraph.model.arrays import Floats
 
 CROSSED = -np.log(100)  # a swap is rare, so it takes odds of 100 to 1 against two names
@@ -21,22 +20,19 @@ def by_separations(own: Floats, expected: Floats) -> tuple[Floats, Floats]:
 
     `own` is divisions by lags by coordinates, and `expected` has such an array for each control.
     """
-    prior_variance, usual = (
-        _SCATTER_OF_SEPARATIONS**2 * known_mean((expected**2).sum(axis=-1)),
-        _without_outliers(expected),
-    )
+    prior_variance = _SCATTER_OF_SEPARATIONS**2 * means((expected**2).sum(axis=-1), axis=0)
+    usual = _without_outliers(expected)
     # A control that differs may have wrong names itself, or show that the division varies. Both get half a say.
     log_odds = (_log_odds(own, expected, prior_variance) + _log_odds(own, usual, prior_variance)) / 2
-    return log_odds @ _WEIGHTS_OF_LAGS, cosines(own[:, 0], known_mean(usual[:, :, 0]))
+    return log_odds @ _WEIGHTS_OF_LAGS, cosines(own[:, 0], means(usual[:, :, 0], axis=0))
 
 
 def _without_outliers(expected: Floats) -> Floats:
     """NaN for the few controls whose division points away from the others'."""
-    agreement = np.nan_to_num(cosines(expected[:, :, 0], known_mean(expected[:, :, 0])), nan=1)
-    are_few = (agreement < _OUTLYING_COSINE).sum(axis=0) <= _MOST_OUTLIERS * np.isfinite(expected[:, :, 0, 0]).sum(
-        axis=0
-    )
-    return np.where(((agreement < _OUTLYING_COSINE) & are_few)[:, :, None, None], np.nan, expected)
+    at_birth = expected[:, :, 0]
+    is_outlier = cosines(at_birth, means(at_birth, axis=0)) < _OUTLYING_COSINE
+    are_few = is_outlier.sum(axis=0) <= _MOST_OUTLIERS * np.isfinite(at_birth[:, :, 0]).sum(axis=0)
+    return np.where((is_outlier & are_few)[:, :, None, None], np.nan, expected)
 
 
 def by_cycles(own: Floats, expected: Floats) -> Floats:
@@ -55,7 +51,7 @@ def cosines(a: Floats, b: Floats) -> Floats:
 
 def _log_odds(own: Floats, expected: Floats, prior_variance: Floats) -> Floats:
     """Student's t about the controls' mean against the same about its opposite. 0 where either is unknown."""
-    count, mean, dimensions = np.isfinite(expected[..., 0]).sum(axis=0), known_mean(expected), own.shape[-1]
+    count, mean, dimensions = np.isfinite(expected[..., 0]).sum(axis=0), means(expected, axis=0), own.shape[-1]
     scatter = np.nansum((expected - mean) ** 2, axis=(0, -1)) / dimensions
     variance = (
         (scatter + _PRIOR_CONTROLS * prior_variance) / (count - 1 + _PRIOR_CONTROLS) * (1 + ratio(np.ones(1), count))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lineagraph.analytics.curation.descents import Descent, Divisions
-from lineagraph.analytics.curation.known import known_median
 from lineagraph.analytics.curation.pedigrees import nearest
+from lineagraph.analytics.timing.clocks import median
 from lineagraph.model.arrays import Floats
 from lineagraph.model.names import name_of
 
@@ -40,7 +40,7 @@ def _slowness(descent: Descent, divisions: Divisions) -> Floats:
     by_mother = embryo.cycles[mothers] / embryo.cycles[embryo.cells.mothers[mothers]] / _SLOWING_A_GENERATION
     slowness = np.where(divisions.controls == 0, by_mother, divisions.slowness)
     # The pace may change during a movie.
-    return slowness / known_median(slowness) if np.isfinite(slowness).sum() >= _CYCLES_OF_A_PACE else slowness
+    return slowness / median(slowness) if np.isfinite(slowness).sum() >= _CYCLES_OF_A_PACE else slowness
 
 
 def _out_of_place(descent: Descent, mother: int) -> str | None:
@@ -52,7 +52,7 @@ def _out_of_place(descent: Descent, mother: int) -> str | None:
     now, own_there, theirs_here = (
         np.linalg.norm(each, axis=1) for each in (offsets, offsets + apart, offsets[own] - apart)
     )
-    typical = known_median(now)
+    typical = median(now)
     have_changed = (
         (2 * own_there < now[own]) & (2 * theirs_here < now) & (np.minimum(now, now[own]) > _ASTRAY * typical)
     )

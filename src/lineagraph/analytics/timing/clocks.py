@@ -21,10 +21,15 @@ def medians(values: Floats) -> Floats:
     return middle
 
 
-def means(values: Floats) -> Floats:
-    """The mean of the known values along the last axis, or NaN."""
+def median(values: Floats) -> float:
+    """As `medians`, of one row."""
+    return float(medians(values[None, :])[0])
+
+
+def means(values: Floats, axis: int = -1) -> Floats:
+    """The mean of the known values along an axis, or NaN."""
     known = ~np.isnan(values)
-    return ratio(values.sum(axis=-1, where=known), known.sum(axis=-1))
+    return ratio(values.sum(axis=axis, where=known), known.sum(axis=axis))
 
 
 def ratio(numerator: np.ndarray, denominator: np.ndarray) -> Floats:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lineagraph.analytics.timing.baseline import Baseline
-from lineagraph.analytics.timing.clocks import MAD_TO_SD, medians, ratio
+from lineagraph.analytics.timing.clocks import MAD_TO_SD, median, ratio
 from lineagraph.model.arrays import Floats, Indices, Mask
 
 LEAST_CELLS = 5
@@ -74,8 +74,8 @@ def judge(baseline: Baseline, columns: Indices) -> Verdict:
     enough = own.cells >= LEAST_CELLS
     controls = baseline.controls[enough[baseline.controls]]
     excess, chance = _excess(own)
-    between = np.fmax(_spread(excess[controls]) ** 2 - _median(chance[controls]), 0.0)
-    pattern = (excess - np.fmax(_median(excess[controls]), 0.0)) / np.sqrt(chance + between)
+    between = np.fmax(_spread(excess[controls]) ** 2 - median(chance[controls]), 0.0)
+    pattern = (excess - np.fmax(median(excess[controls]), 0.0)) / np.sqrt(chance + between)
     pace = np.abs(own.pace_z) / np.fmax(_spread(own.pace_z[controls]), 1.0)
     score = np.where(enough, np.maximum(pattern, pace), np.nan)
 
@@ -105,9 +105,5 @@ def beyond_controls(values: np.ndarray, controls: Indices, least: float) -> Mask
     return beyond
 
 
-def _median(values: Floats) -> float:
-    return float(medians(values[None, :])[0])
-
-
 def _spread(values: Floats) -> float:
-    return MAD_TO_SD * _median(np.abs(values - _median(values)))
+    return MAD_TO_SD * median(np.abs(values - median(values)))

@@ -108,7 +108,8 @@ def reapply_swaps(tx: Transaction, embryo: str, cells: Sequence[CellRecord]) -> 
     views = stored, [cell for cell in stored if cell.get("name_confidence") is None]
     moved, settled = list(cells), []
     for id, mother, was_in_file in swaps.itertuples(index=False):
-        verdicts = (are_crossed(map(asdict, moved), view, mother) for view in views)
+        in_new_file = list(map(asdict, moved))
+        verdicts = (are_crossed(in_new_file, view, mother) for view in views)
         crossed = next((verdict for verdict in verdicts if verdict is not None), None)
         in_file = was_in_file if crossed is None else not crossed
         bulk.update_nodes(tx, "Note", [{"id": int(id), "in_file": True if in_file else None}])

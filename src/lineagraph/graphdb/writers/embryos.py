@@ -129,12 +129,9 @@ class EmbryoWriter:
         corrected = corrections.reapply_swaps(tx, embryo, self.cells.records())
         for note in corrected.settled:
             log.info("%s: the file now has the swap of note %d, so it is not made again.", embryo, note)
-        # Lifted meanwhile, so that an exclusion alone does not keep a dropped cell.
-        corrections.set_exclusions(tx, embryo, False)
-        corrected = namings.reapply_namings(tx, embryo, corrected)
-        cells.update_cells(tx, cells.CellRows(embryo, corrected.cells, corrected.names_in_file))
-        corrections.set_exclusions(tx, embryo, True)
-        namings.update_naming_state(tx, embryo)
+        with namings.changing_cells(tx, embryo):
+            corrected = namings.reapply_namings(tx, embryo, corrected)
+            cells.update_cells(tx, cells.CellRows(embryo, corrected.cells, corrected.names_in_file))
 
 
 def add_embryos(tx: Transaction, writers: Sequence[EmbryoWriter], dry: bool = False) -> None:

@@ -3,7 +3,8 @@
 Its Note has the `paths` that it gave, in today's names, and beside them the `nuclei` that got them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -48,7 +49,12 @@ def naming_state(named: int, to_name: int) -> dict[str, Any]:
     return {"unnamed": not named or None, "cells_to_name": to_name or None}
 
 
-def update_naming_state(tx: Transaction, embryo: str) -> None:
+@contextmanager
+def changing_cells(tx: Transaction, embryo: str) -> Iterator[None]:
+    """Exclusions are lifted meanwhile, so that they then follow the new names, and none keeps a dropped cell."""
+    set_exclusions(tx, embryo, False)
+    yield
+    set_exclusions(tx, embryo, True)
     named, to_name = tx.read(_NAMED_CELLS, {"embryo": embryo}).fillna(0).to_numpy(dtype=int)[0].tolist()
     bulk.update_nodes(tx, "Embryo", [{"id": embryo, **naming_state(named, to_name)}])
 
@@ -66,10 +72,8 @@ def give_names(tx: Transaction, note: Mapping[str, Any]) -> None:
         renamed(embryo, cells[at]["id"], name, cells[at]["label"], **_placed(named.get(at)))
         for at, name in names.items()
     ]
-    set_exclusions(tx, embryo, False)
-    rename_cells(tx, rows)
-    set_exclusions(tx, embryo, True)
-    update_naming_state(tx, embryo)
+    with changing_cells(tx, embryo):
+        rename_cells(tx, rows)
     ensure_canonical_cells(tx, note["paths"])
     instances = [{"start": f"{embryo}/{names[at]}", "end": names[at]} for at in named]
     curated.create(tx, bulk.Edges("Cell", "INSTANCE_OF", "CanonicalCell", instances))
@@ -99,10 +103,8 @@ def take_names_back(tx: Transaction, note: Mapping[str, Any]) -> None:
         ids = " ".join(map(str, [note["id"], *resting]))
         raise UsageError(f"Other corrections use the names of note {note['id']}. Undo them together: note undo {ids}")
     displaced = cells[cells["path"].isna() & (cells["name"] != cells["label"]) & cells["label"].isin(own["name"])]
-    set_exclusions(tx, embryo, False)
-    _unname(tx, embryo, dict(pd.concat([own, displaced])[["id", "label"]].to_numpy()))
-    set_exclusions(tx, embryo, True)
-    update_naming_state(tx, embryo)
+    with changing_cells(tx, embryo):
+        _unname(tx, embryo, dict(pd.concat([own, displaced])[["id", "label"]].to_numpy()))
 
 
 def _unname(tx: Transaction, embryo: str, labels: Mapping[str, str]) -> None:

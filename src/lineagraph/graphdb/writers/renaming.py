@@ -10,7 +10,7 @@ Renamed = Sequence[Mapping[str, Any]]
 
 
 def renamed(embryo: str, id: str, name: str, name_in_file: str, **properties: Any) -> dict[str, Any]:
-    """One row for `rename`."""
+    """One row for `rename_cells`."""
     new = {"id": f"{embryo}/{name}", "name": name, "name_in_file": None if name == name_in_file else name_in_file}
     return {"old": id, "new": new | properties}
 

@@ -34,14 +34,12 @@ def cell_namings(store: Store, embryo: OneEmbryo = None) -> pd.DataFrame:
 
 def _of_embryo(store: Store, embryo: str, doubts: dict[str, str]) -> pd.DataFrame:
     descent = pull_descent(store, embryo, excluded=True, value="name_confidence")
-    labels = dict(store.ask("cell_labels", embryo=embryo).to_numpy())
     cells, rows = descent.seen(descent.under(None)), []
     names, origins = cells["name"].to_dict(), dict[str, tuple[str | None, str | None]]()
-    for key, name, confidence in zip(cells.index, cells["name"], cells["value"], strict=True):
-        label, mother = labels.get(name, name), descent.forest.mothers.get(key)
+    for key, name, label, confidence in cells[["name", "label", "value"]].itertuples():
         if not is_named(key):
-            top = (names.get(mother), doubts.get(label)) if mother else (None, doubts.get(label))
-            origins[key] = origins.get(mother or "", top)
+            mother = descent.forest.mothers.get(key) or ""
+            origins[key] = origins.get(mother, (names.get(mother) if mother else None, doubts.get(label)))
             rows.append((embryo, None, label, np.nan, *origins[key]))
         elif pd.notna(confidence):
             rows.append((embryo, name, label, confidence, None, None))
@@ -49,8 +47,9 @@ def _of_embryo(store: Store, embryo: str, doubts: dict[str, str]) -> pd.DataFram
 
 
 def pull_cells_to_name(store: Store, embryo: str) -> tuple[pd.DataFrame, LinkedCells]:
-    """The rows of `cells_to_name`, and the same as arrays."""
-    cells = store.ask("cells_to_name", embryo=embryo)
+    """The rows of `linked_cells` that have tracks, each with its `confidence`, and the same as arrays."""
+    cells = store.ask("linked_cells", embryo=embryo, tracks=True, property="name_confidence")
+    cells = cells.dropna(subset="frames").sort_values("id", ignore_index=True).rename(columns={"value": "confidence"})
     cell, paths = cell_of_rows(cells["frames"]), [path if isinstance(path, str) else None for path in cells["path"]]
     mothers = pd.Index(cells["id"]).get_indexer(pd.Index(cells["mother"]))
     xyz = np.column_stack([flatten(cells[axis], cell) for axis in "xyz"])

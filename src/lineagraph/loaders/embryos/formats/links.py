@@ -106,19 +106,19 @@ def _fit(ids: list[str], parents: list[str], firsts: Floats, lasts: Floats) -> t
 
 def _links(table: Table, firsts: Floats, lasts: Floats) -> tuple[str, list[str], list[str]]:
     """The column that the parents refer to, its ids, and the parents. Spots and tracks are often numbered alike."""
+    columns = {column: ids for column in filter(table.find, _IDS) if "" not in (ids := _ids(table.text(column)))}
+    if not columns:
+        table.filled(table.require(*_IDS), "spot or cell")
     readings = []
     for parent in filter(table.find, _PARENTS):
-        for column in filter(table.find, _IDS):
-            if "" not in (ids := _ids(table.text(column))):
-                parents = _parents(table.text(parent), ids, firsts, lasts)
-                direct, found = _fit(ids, parents, firsts, lasts)
-                # Without any link, the column that joins rows into tracks is the one that says something.
-                readings.append(((any(parents), direct, found, 0 if any(parents) else -len(set(ids))), column, parent))
-    if not readings:
-        table.filled(table.require(*_IDS), "spot or cell")
-    (_, _, found, _), column, parent = max(readings, key=lambda reading: reading[0])
-    ids = _ids(table.text(column))
-    parents = _parents(table.text(parent), ids, firsts, lasts)
+        for column, ids in columns.items():
+            parents = _parents(table.text(parent), ids, firsts, lasts)
+            direct, found = _fit(ids, parents, firsts, lasts)
+            # Without any link, the column that joins rows into tracks is the one that says something.
+            rank = any(parents), direct, found, 0 if any(parents) else -len(set(ids))
+            readings.append((rank, column, parent, parents))
+    (_, _, found, _), column, parent, parents = max(readings, key=lambda reading: reading[0])
+    ids = columns[column]
     if found < _FEWEST_PARENTS_FOUND:
         known = {"", *ids}
         row = next(row for row, text in enumerate(parents) if text not in known)
