@@ -1,7 +1,8 @@
-"""Rewrite the part of each reference page that comes from the code, and the API's stub for editors: `make docs`."""
+"""Rewrite the part of each reference page that comes from the code, the API's stub and the explorer's examples."""
 
 import ast
 import inspect
+import json
 import re
 from itertools import groupby
 from pathlib import Path
@@ -171,6 +172,16 @@ def refusals():
     )
 
 
+def cookbook():
+    """The questions of the cookbook, for the explorer's editor."""
+    recipes, topic, question = [], "", ""
+    text = Path(__file__).with_name("cookbook.md").read_text(encoding="utf-8")
+    for level, title, cypher in re.findall(r"^(#+) ([^\n]*)|^```cypher\n(.*?)\n```", text, re.MULTILINE | re.DOTALL):
+        topic, question = (title if level == "##" else topic), title or question
+        recipes += [{"topic": topic, "question": question, "cypher": cypher}] * bool(cypher)
+    return json.dumps(recipes, indent=1, ensure_ascii=False) + "\n"
+
+
 def pages():
     """Each page's path, and the text that it should have."""
     parts = {"cli": command_line, "queries": named_query_list, "python": python_api, "data-model": schema}
@@ -178,7 +189,9 @@ def pages():
         path = Path(__file__).with_name(f"{name}.md")
         written = path.read_text(encoding="utf-8").partition(MARK)[0]
         yield path, written + MARK + "\n" + "\n\n".join(blocks()) + "\n"
-    yield Path(__file__).parents[1] / "src" / "lineagraph" / "api.pyi", stub()
+    package = Path(__file__).parents[1] / "src" / "lineagraph"
+    yield package / "api.pyi", stub()
+    yield package / "explorer" / "cookbook.json", cookbook()
 
 
 if __name__ == "__main__":

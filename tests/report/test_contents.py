@@ -75,7 +75,7 @@ def test_past_its_limits_the_report_keeps_a_part_and_says_so(graph, tmp_path, mo
     monkeypatch.setattr(timing, "MOST_TREES", 4)
     monkeypatch.setattr("lineagraph.queries.timing.clusters.MOST_IN_HEAT_MAP", 7)
     monkeypatch.setattr(shared, "MOST_LEVELS", 400)
-    monkeypatch.setattr("lineagraph.views.report.packing.MOST_ROWS", 15)
+    monkeypatch.setattr("lineagraph.views.panels.packing.MOST_ROWS", 15)
     page = open_report(graph.report(tmp_path / "part.html"))
     assert "holds 4 of 28 embryos" in page.text("#lineage .status")
     assert "7 evenly spaced embryos of 28" in page.text("#clusters .status")

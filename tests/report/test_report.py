@@ -111,7 +111,7 @@ def test_a_graph_without_embryos_has_a_report(graph, tmp_path, open_report):
         write_table(tmp_path / "rna.csv", ["gene", "ABa", "ABp"], [["made-1", 5, 0], ["made-2", 1, 2]])
     )
     shown = open_report(graph.report(tmp_path / "report.html"))
-    assert shown.text("#lineage.missing code") == "lineagraph load embryos"
+    assert shown.text("#lineage.missing code:last-child") == "lineagraph load embryos"
     assert not any(
         panel_data(section) for id, section in sections(tmp_path / "report.html").items() if id != "findings"
     )

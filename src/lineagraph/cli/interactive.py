@@ -4,7 +4,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Annotated
 
 from lineagraph.cli.printing import show
@@ -51,15 +52,49 @@ def serve(location: str, *, port: Port = 7687, write: ClientsWrite = False) -> N
     """
     from lineagraph.workflows.curation.serve import serve
 
-    # Signals are only noted, so that a second one cannot cut the shutdown short.
-    received: list[int] = []
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
-            signal.signal(getattr(signal, name), lambda number, _: received.append(number))
+    wait = _until_a_signal()
     with serve(location, port=port, write=write) as server:
         log.info("Serving the graph %s. Ctrl-C stops it.", "for reading and writing" if write else "read-only")
         shown = "the one in NEO4J_PASSWORD" if os.environ.get("NEO4J_PASSWORD") else server.password
         print(f"URI: {server.uri}\nUser: {server.user}\nPassword: {shown}", flush=True)
+        wait()
+    log.info("Stopped.")
+
+
+@job("explore")
+def explore(
+    location: str,
+    *,
+    port: Annotated[
+        int | None, Option("0 picks a free one. Default: 7480, or a free one if that is taken.", least=0, most=65535)
+    ] = None,
+    browser: Annotated[bool, Option("Open the address in your browser.")] = True,
+    write: Annotated[bool, Option("Let its pages change the graph: notes, corrections, claims and `refresh`.")] = False,
+) -> None:
+    """Explore the graph in a browser, on 127.0.0.1, until Ctrl-C.
+
+    It prints an address with a secret token, which lets one browser in. Meanwhile your own commands and notebooks on
+    the folder go through it by themselves, and may write even without --write.
+    """
+    from lineagraph.explorer.running import exploring, showing
+
+    wait = _until_a_signal()
+    with exploring(location, port=port, write=write) as address, showing(address) if browser else nullcontext():
+        log.info("The explorer is open %s. Ctrl-C stops it.", "for reading and writing" if write else "read-only")
+        print(address, flush=True)
+        wait()
+    log.info("Stopped.")
+
+
+def _until_a_signal() -> Callable[[], None]:
+    """A wait that a signal ends. From now on signals are only noted, so that a second cannot cut the shutdown short."""
+    received: list[int] = []
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+            signal.signal(getattr(signal, name), lambda number, _: received.append(number))
+
+    def wait() -> None:
         while not received:
             time.sleep(0.1)
-    log.info("Stopped.")
+
+    return wait

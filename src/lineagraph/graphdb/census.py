@@ -6,6 +6,7 @@ nothing was added after all, the mark is taken away.
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -141,6 +142,11 @@ def _declared(holder: Holder) -> schema.Kind | None:
 
 def _join(start: Iterable[str], end: Iterable[str]) -> str:
     return f"({':'.join(sorted(start))})->({':'.join(sorted(end))})"
+
+
+def joins_in(listed: str) -> list[tuple[str, str]]:
+    """The labels at the start and at the end of each of a row's `joins`."""
+    return [(starts, ends) for starts, ends in re.findall(r"\((.*?)\)->\((.*?)\)(?=, |$)", listed)]
 
 
 def _about(name: str) -> str:

@@ -73,6 +73,11 @@ def usual_properties(store: Store, holder: Holder) -> set[str]:
     return {name for names in found["names"] for name in names}
 
 
+def usual_runs(store: Store, holder: Holder) -> list[str]:
+    """The ids of the runs that wrote the first few thousand nodes or edges of a label or type."""
+    return store.read(f"{holder.match} WITH x LIMIT {_SAMPLE} RETURN DISTINCT x.run AS run")["run"].dropna().tolist()
+
+
 def exists(store: Store, holder: Holder, with_property: str | None = None) -> bool:
     condition = "" if with_property is None else f"WHERE x.{quoted(with_property)} IS NOT NULL"
     return not store.read(f"{holder.match} {condition} RETURN 1 LIMIT 1").empty

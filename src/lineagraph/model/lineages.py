@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from lineagraph.model.arrays import Floats, Indices, Mask
+from lineagraph.model.names import lineage_order
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,22 @@ class Lineages:
     def of_embryos(self, rows: Indices) -> Self:
         """Those rows alone."""
         return self._select(rows, np.s_[:], embryos=[self.embryos[row] for row in rows])
+
+    def beside(self, other: "Lineages") -> Self:
+        """These rows and then the other's, on the paths of both."""
+        paths = sorted({*self.paths, *other.paths}, key=lineage_order)
+        column_of = {path: column for column, path in enumerate(paths)}
+
+        def spread(part: Lineages, name: str) -> Any:
+            own = getattr(part, name)
+            wide = np.full((len(own), len(paths)), False if own.dtype == bool else np.nan, own.dtype)
+            wide[:, [column_of[path] for path in part.paths]] = own
+            return wide
+
+        names = [name for name, value in vars(self).items() if isinstance(value, np.ndarray)]
+        arrays: dict[str, Any] = {name: np.vstack([spread(self, name), spread(other, name)]) for name in names}
+        embryos, exclusions = [*self.embryos, *other.embryos], {**self.exclusions, **other.exclusions}
+        return replace(self, embryos=embryos, paths=paths, exclusions=exclusions, **arrays)
 
     def under(self, root: str) -> Self:
         """The columns of the path `root` and its descendants."""

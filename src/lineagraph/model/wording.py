@@ -3,19 +3,26 @@
 import difflib
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 _heard: ContextVar[list[str]] = ContextVar("warnings")
+_diverted: ContextVar[list[str]] = ContextVar("messages")
 
 
 class _Log(logging.LoggerAdapter[logging.Logger]):
     """A handler would not do to collect warnings: it hears nothing once a program has silenced the logger."""
 
+    def log(self, level: int, msg: object, *args: object, **kwargs: Any) -> None:
+        if (diverted := _diverted.get(None)) is None:
+            super().log(level, msg, *args, **kwargs)
+        else:
+            diverted.append(_spelled_out(msg, args))
+
     def warning(self, msg: object, *args: object, **kwargs: Any) -> None:
-        _heard.get([]).append(logging.LogRecord(self.name, logging.WARNING, "", 0, msg, args, None).getMessage())
+        _heard.get([]).append(_spelled_out(msg, args))
         super().warning(msg, *args, **kwargs)
 
     def warn_once(self, message: str) -> None:
@@ -24,14 +31,27 @@ class _Log(logging.LoggerAdapter[logging.Logger]):
             self.warning("%s", message)
 
 
+def _spelled_out(msg: object, args: tuple[object, ...]) -> str:
+    return logging.LogRecord("", logging.INFO, "", 0, msg, args, None).getMessage()
+
+
 @contextmanager
-def warnings_apart() -> Iterator[list[str]]:
-    """The warnings of this block, which are logged as ever. A block around it does not get them."""
-    token = _heard.set([])
+def _gathering(holder: ContextVar[list[str]]) -> Iterator[list[str]]:
+    token = holder.set([])
     try:
-        yield _heard.get()
+        yield holder.get()
     finally:
-        _heard.reset(token)
+        holder.reset(token)
+
+
+def warnings_apart() -> AbstractContextManager[list[str]]:
+    """The warnings of this block, which are logged as ever. A block around it does not get them."""
+    return _gathering(_heard)
+
+
+def messages_diverted() -> AbstractContextManager[list[str]]:
+    """All messages of this block and thread, which are then not logged."""
+    return _gathering(_diverted)
 
 
 log = _Log(logging.getLogger("lineagraph"))

@@ -15,12 +15,16 @@ Asked = list[tuple[str, Parameters]]
 class Recorder(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
+        self.inputs: set[str] = set()  # the stored results that were chosen, each by its `output_of`
         self._asked: Asked = []
         self._pulled: dict[Callable[..., Any], tuple[Any, Asked]] = {}
 
     def read(self, cypher: str, parameters: Parameters | None = None) -> pd.DataFrame:
-        self._asked.append((cypher, parameters or {}))
+        self.record(cypher, parameters or {})
         return self._store.read(cypher, parameters)
+
+    def record(self, cypher: str, parameters: Parameters) -> None:
+        self._asked.append((cypher, parameters))
 
     def once(self, pull: Callable[["Recorder"], T]) -> T:
         """`pull(self)`, which reads the graph the first time only, though its statements are recorded each time."""

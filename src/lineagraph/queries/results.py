@@ -10,6 +10,7 @@ from lineagraph.model.atlas import ATLAS
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.job import DEFAULT_RESULT
 from lineagraph.model.wording import log, warnings_apart
+from lineagraph.queries.recording import Recorder
 
 _REFRESH = "Run `lineagraph refresh`."
 _CHOICE = f"""// Which result of its input counts
@@ -24,7 +25,7 @@ def find_result(store: Store, analysis: str, result: str | None = None) -> str |
     wanted = ATLAS if result is None and isinstance(store, Run) and store.result == ATLAS else result
     for chosen in store.read(_CHOICE, {"analysis": analysis, "result": wanted})["result"]:
         output = output_of(analysis, chosen)
-        if isinstance(store, Run):
+        if isinstance(store, Run | Recorder):
             store.inputs.add(output)
         if wanted is None and chosen != DEFAULT_RESULT:
             log.info("Using the %s result %r.", analysis, chosen)

@@ -46,6 +46,15 @@ def render(table: pd.DataFrame, format: OutputFormat) -> str:
     return _aligned(columns, rows, [dtype.kind in "iuf" for dtype in table.dtypes])
 
 
+def shown_in_browser(value: Any, *, as_text: bool = False) -> Any:
+    """A number, a boolean, a text, None or a list of them. What JavaScript cannot hold exactly is text."""
+    plain = _plain(value, "table")
+    items = plain if isinstance(plain, list) else [plain]
+    if as_text or any(isinstance(item, list | dict) or (isinstance(item, int) and abs(item) > 2**53) for item in items):
+        return plain if isinstance(plain, str) else _shown(plain)
+    return plain
+
+
 def _plain(value: Any, format: OutputFormat) -> Any:
     if isinstance(value, Node | Edge):
         return _pattern(value) if format == "table" else _plain(value.spelled_out(), format)

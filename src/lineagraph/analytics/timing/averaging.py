@@ -40,3 +40,15 @@ def averaged_tree(
     table = pd.DataFrame.from_dict(cells, "index", columns=["birth", "lifetime", "outcome"])
     table = table.assign(cell=table.index.map(name_of), birth_seen=table.index.isin(timed))
     return table.set_axis([path.removeprefix(root) for path in cells])
+
+
+def averaged_embryo(
+    lineages: Lineages, name: str, dividing: Collection[str] = (), waiting: Collection[str] = ()
+) -> Lineages:
+    """The whole `averaged_tree` as one row, with each cell's median signal."""
+    tree = averaged_tree(lineages, "", dividing, waiting).reindex(lineages.paths)
+    present, timed = tree["outcome"].notna().to_numpy(), tree["birth_seen"].eq(True).to_numpy()
+    divided, lifetime = tree["outcome"].eq("divided").to_numpy(), tree["lifetime"].to_numpy(float)
+    states = present, timed, divided, np.zeros_like(present)
+    times = tree["birth"].to_numpy(float), lifetime, np.where(timed & divided, lifetime, np.nan)
+    return Lineages([name], lineages.paths, *(each[None] for each in (*states, *times, medians(lineages.signal.T))))  # type: ignore[arg-type]

@@ -279,6 +279,9 @@ class BoltEngine:
         for procedure, names in (("createProperty", properties), ("createRelationshipType", schema.edge_types())):
             self._run_alone(f"UNWIND $names AS name CALL db.{procedure}(name)", {"names": sorted(names)}, None)
 
+    def cancel(self) -> None:
+        self._stopper.cancel()
+
     def close(self) -> None:
         self._lifetime.end()
         for driver in {self._reader, self._writer}:

@@ -117,6 +117,13 @@ class Scanner(Protocol):
         """Every node, or every edge, in the order of their names."""
 
 
+@runtime_checkable
+class Cancellable(Protocol):
+    """An engine that another thread can stop for good. Its statements then raise QueryTimeout."""
+
+    def cancel(self) -> None: ...
+
+
 class Lifetime:
     """An engine serves the process that opened it, until it is closed. A fork has none of its threads."""
 
@@ -143,7 +150,8 @@ def too_large(what: str, largest: int) -> StoreError:
     """For a write past an engine's `largest_write`. `what` is the subject, such as "These 4,000,000 edges"."""
     return StoreError(
         f"{what} cannot be written through a server, where one write takes up to {largest:,} nodes and edges. "
-        "An embedded graph's folder itself takes more: stop `lineagraph serve` if it runs, and give --graph the folder."
+        "An embedded graph's folder itself takes more: stop `lineagraph serve` or `explore` if it runs, "
+        "and give --graph the folder."
     )
 
 

@@ -37,7 +37,7 @@ class Rows:
         self.require_wanted()
         for position, values in enumerate(columns):
             self._columns[position] += self._shared(position, values) if self._count else values
-            self._bytes += _size(values) if self._limited else 0
+            self._bytes += size_of(values) if self._limited else 0
         self._count += count
         if self._bytes > limits.RESULT_BYTES:
             self._columns.clear()
@@ -58,11 +58,11 @@ class Rows:
         return from_columns(names, (self._columns.pop(position, []) for position in range(len(names))), self._count)
 
 
-def _size(value: Any) -> float:
+def size_of(value: Any) -> float:
     """About how many bytes a value takes."""
     if isinstance(value, dict):
-        return sys.getsizeof(value) + sum(map(_size, value.values()))
+        return sys.getsizeof(value) + sum(map(size_of, value.values()))
     if isinstance(value, list) and value:
         sample = value[:: -(-len(value) // _SAMPLES)]
-        return sys.getsizeof(value) + sum(map(_size, sample)) * len(value) / len(sample)
+        return sys.getsizeof(value) + sum(map(size_of, sample)) * len(value) / len(sample)
     return sys.getsizeof(value)

@@ -1,4 +1,4 @@
-"""Calls to a server, given up at Ctrl-C or at a deadline.
+"""Calls to a server, given up at Ctrl-C, at a deadline, or when another thread cancels them.
 
 The driver cannot be interrupted, and a server's own timeout is not enough: `lineagraph serve` ignores it, and
 Neo4j notices it only when the query next touches the store. So each call runs on a thread of its own, and the
@@ -9,7 +9,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import suppress
 from typing import Any
 
@@ -36,6 +36,12 @@ class Stopper:
         client, self._served = uuid.uuid4().hex[:12], served
         self._comment = f"{MARK}{client} */"
         self.metadata = None if served else {"lineagraph": client}
+        self._cancelled = Future[Any]()
+
+    def cancel(self) -> None:
+        """End the call that is under way, and every later one, as their deadlines would."""
+        with suppress(InvalidStateError):
+            self._cancelled.set_result(None)
 
     def mark(self, cypher: str) -> str:
         """At the end, the comment leaves the positions in error messages true.
@@ -51,10 +57,12 @@ class Stopper:
         self, action: Callable[[threading.Event], T], session: Callable[[], neo4j.Session], timeout: float | None
     ) -> T:
         """Run `action`, which must neither start a statement nor commit once its event is set."""
+        if self._cancelled.done():
+            raise QueryTimeout
         stopped = threading.Event()
         future = meanwhile(lambda: action(stopped))
         try:
-            in_time = bool(wait([future], timeout).done)
+            in_time = future in wait([future, self._cancelled], timeout, FIRST_COMPLETED).done
         except BaseException:
             self._stop(future, stopped, session)
             raise

@@ -1,6 +1,7 @@
 """Which claims the data support, contradict, or cannot test."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -34,9 +35,12 @@ def claim_support(
 
     What negative claims withdraw counts here as it was measured. What was not measured contradicts nothing.
     """
-    by_relation = defaultdict[str, list[Claim]](list)
     every = _kept_claims(store, None if relation is None else relation_named(relation).name)
-    wanted = select_claims(store, every, subject, author)
+    return support_of(store, select_claims(store, every, subject, author))
+
+
+def support_of(store: Store, wanted: Sequence[Claim]) -> pd.DataFrame:
+    by_relation = defaultdict[str, list[Claim]](list)
     for claim in wanted:
         by_relation[claim.relation].append(claim)
     data, rows = Measured(store, wanted), []

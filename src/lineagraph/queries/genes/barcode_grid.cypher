@@ -1,6 +1,7 @@
 // Each barcode in the order of its dendrogram, with what it says of each pathway that it assayed.
-// :param {result: 'default'}
-MATCH (b:Barcode {result: $result})<-[:HAS_BARCODE]-(s)
+// :param {result: 'default', subjects: null}
+MATCH (b:Barcode {result: $result}) WHERE $subjects IS NULL OR b.subject IN $subjects
+MATCH (b)<-[:HAS_BARCODE]-(s)
 // A result of version 0.1.0 has only USES_PATHWAY.
 OPTIONAL MATCH (s)-[u:USES_PATHWAY]->(p:Pathway)
 WHERE u.result = $result AND u.dataset = b.dataset

@@ -14,6 +14,8 @@ from lineagraph.model.jobs.job import Job
 from lineagraph.model.wording import log
 from lineagraph.workflows.jobs import job
 
+REFRESHING = "Refreshing"  # begins the message on each result
+
 
 @job("refresh", returns="analysis result reason status")
 def refresh(store: Store) -> pd.DataFrame:
@@ -27,7 +29,7 @@ def refresh(store: Store) -> pd.DataFrame:
         tried: set[str] = set()
         while run := _next_stale(store, analysis, tried):
             tried.add(run["result"])
-            log.info("\nRefreshing %s %r. %s", analysis.analysis, run["result"], run["reason"])
+            log.info("\n%s %s %r. %s", REFRESHING, analysis.analysis, run["result"], run["reason"])
             try:
                 _repeat(store, analysis, run)
                 rows.append((analysis.analysis, run["result"], run["reason"], "refreshed"))

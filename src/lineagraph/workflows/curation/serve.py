@@ -21,11 +21,12 @@ _SHORTEST_PASSWORD = 8
 
 @dataclass(frozen=True)
 class Server:
-    """Where a graph is served, and how to log in."""
+    """Where a graph is served, and how to log in. A read-only graph's `folder` is a temporary copy."""
 
     uri: str
     user: str
     password: str = field(repr=False)
+    folder: Path = field(repr=False)
 
 
 @job(returns="A context manager, which gives the server's uri, user and password.", example='"lab.db", port=0')
@@ -60,4 +61,6 @@ def serve(
             checked_runs(store)  # clients read `stale` as it is stored
             if write:
                 store.write(lambda _: None)  # makes the Meta node of a new graph
-        yield Server(stack.enter_context(serving(reserved, port, password, write=write)), USER, password)
+        yield Server(
+            stack.enter_context(serving(reserved, port, password, write=write)), USER, password, reserved.folder
+        )

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lineagraph.queries.recording import Recorder
-from lineagraph.views.report.packing import table
+from lineagraph.views.panels.packing import table
 from lineagraph.workflows.report.shared import Data, changed_cells, surest_first, tally
 
 _ALL = {"dataset": None, "condition": None}

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from lineagraph.model.jobs.catalog import analyses_in_order
-from lineagraph.views.report.page import Panel
+from lineagraph.views.panels.panel import Panel
 from lineagraph.workflows.report.shared import Reader
 from lineagraph.workflows.report.tables import result_table
 

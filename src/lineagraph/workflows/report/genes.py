@@ -4,12 +4,12 @@ import json
 
 from lineagraph.queries.recording import Recorder
 from lineagraph.queries.results import stored_results
-from lineagraph.views.report.packing import records, table
+from lineagraph.views.panels.packing import records, table
 from lineagraph.workflows.report.shared import Data
 
 
-def barcode_grid(store: Recorder, result: str) -> Data | None:
-    barcodes = store.ask("barcode_grid", result=result)
+def barcode_grid(store: Recorder, result: str, subjects: list[str] | None = None) -> Data | None:
+    barcodes = store.ask("barcode_grid", result=result, subjects=subjects)
     if barcodes.empty:
         return None
     options = json.loads(stored_results(store.aside, "barcodes").set_index("result")["parameters"][result])

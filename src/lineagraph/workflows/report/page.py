@@ -1,11 +1,8 @@
 """`report`: all that the graph holds and all that has been analyzed, as one HTML file."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-
-import pandas as pd
 
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -13,14 +10,14 @@ from lineagraph.model.jobs.options import Force, ReportFile
 from lineagraph.model.wording import log
 from lineagraph.queries.lineage.lookup import tell_of_unnamed
 from lineagraph.queries.recording import Recorder
-from lineagraph.queries.results import stored_results
-from lineagraph.views.report.packing import pack, records
-from lineagraph.views.report.page import Panel, View, render_report
+from lineagraph.views.panels.packing import pack, records
+from lineagraph.views.report.page import render_report
 from lineagraph.workflows.jobs import job
 from lineagraph.workflows.output_files import OutputKind, replacing, require_free
 from lineagraph.workflows.report.contents import sections
+from lineagraph.workflows.report.filling import filled, results_in_order
 from lineagraph.workflows.report.names import searched_names
-from lineagraph.workflows.report.shared import Data, Reader, all_embryos, cell_colorings, embryo_labels
+from lineagraph.workflows.report.shared import Data, all_embryos, cell_colorings, embryo_labels
 
 _DATASETS_IN_A_TITLE = 4
 _REPORT = OutputKind("a report of lineagraph's", " · lineagraph</title>".encode())
@@ -37,11 +34,8 @@ def report(store: Store, output: ReportFile = "report.html", *, force: Force = F
     if store.ask("any_content").empty:
         raise UsageError("The graph is empty. Run `lineagraph load embryos` first, or try `lineagraph demo`.")
     with replacing(output, _REPORT, force) as draft:
-        runs = stored_results(store).merge(store.ask("run_warnings"), how="left")
-        runs = runs.sort_values("finished", ascending=False, kind="stable")
-        runs = runs.sort_values("result", key=lambda names: names != "default", kind="stable")
-        recorder = Recorder(store)
-        panels = {title: [_filled(recorder, *entry, runs) for entry in each] for title, each in sections().items()}
+        runs, recorder = results_in_order(store), Recorder(store)
+        panels = {title: [filled(recorder, *entry, runs) for entry in each] for title, each in sections().items()}
         shared: Data = {"cells": records(store.ask("canonical_cells")), "embryos": embryo_labels(recorder)}
         shared["search"] = pack(searched_names(store))
         page = render_report(panels, shared | recorder.once(cell_colorings), **_heading(recorder))
@@ -61,19 +55,6 @@ def report_path(output: Path | str, force: bool) -> Path:
         raise UsageError(f"Cannot write {output}: there is no folder {output.parent}.")
     require_free(output, _REPORT, force)
     return output
-
-
-def _filled(store: Recorder, read: Reader, panel: Panel, runs: pd.DataFrame) -> Panel:
-    own = records(runs[runs["analysis"] == panel.analysis])
-    coloring = records(runs[runs["analysis"] == "expression"]) if panel.shows_expression else []
-    views = []
-    for result, run in [(run["result"], run) for run in own] if panel.analysis else [("loaded", None)]:
-        data, asked = read(store, result), store.take()
-        if data is not None:
-            views.append(View(result, data, run, coloring, asked))
-    empty = "What was analyzed has since been removed." if own else panel.empty
-    command = f"analyze {panel.analysis}" if panel.analysis else panel.command
-    return replace(panel, empty=empty, command=command, views=views)
 
 
 def _heading(store: Recorder) -> Data:

@@ -11,7 +11,7 @@ import pandas as pd
 from lineagraph.model.lineages import Lineages
 from lineagraph.queries.lineage.table import pull_lineages
 from lineagraph.queries.recording import Recorder
-from lineagraph.views.report.packing import pack, records
+from lineagraph.views.panels.packing import pack, records
 
 Data = dict[str, Any]
 # Takes the name of a result, and gives what the panel's script draws, or None if there is nothing to show.

@@ -11,7 +11,7 @@ from lineagraph.queries.curation.claims import claims
 from lineagraph.queries.curation.notes import notes
 from lineagraph.queries.recording import Recorder
 from lineagraph.queries.results import stored_results
-from lineagraph.views.report.packing import table
+from lineagraph.views.panels.packing import table
 from lineagraph.workflows.report.shared import Data, Reader, all_embryos, tally
 
 

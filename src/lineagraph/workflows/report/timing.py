@@ -11,7 +11,7 @@ from lineagraph.model.names import lineage_order, name_of
 from lineagraph.model.timing import LEAST_CONTROLS
 from lineagraph.queries.recording import Recorder
 from lineagraph.queries.timing.clusters import clustered_distances
-from lineagraph.views.report.packing import pack, pack_bytes, records, table
+from lineagraph.views.panels.packing import pack, pack_bytes, records, table
 from lineagraph.workflows.report.shared import (
     Data,
     all_embryos,
@@ -47,7 +47,7 @@ def lineage_trees(store: Recorder, _: str) -> Data | None:
         "first": lineages.embryos[traced[0]],
         "total": len(traced),
         "holders": [[int(cell.sum()), int(cell.argmax())] for cell in lineages.present[list(kept.values())].T],
-        "trees": [[embryo, _tree(lineages, z, row, curated[embryo])] for embryo, row in kept.items()],
+        "trees": [[embryo, packed_tree(lineages, row, curated[embryo], z[row])] for embryo, row in kept.items()],
     }
 
 
@@ -62,9 +62,11 @@ def _against_controls(embryos: pd.DataFrame, lineages: Lineages) -> Floats:
     return z
 
 
-def _tree(lineages: Lineages, z: Floats, row: int, curated: Data) -> str:
+def packed_tree(lineages: Lineages, row: int, curated: Data | None = None, z: Floats | None = None) -> str:
+    """`curated` is the embryo's row of `embryo_swaps`."""
     cells, left_out = np.flatnonzero(lineages.present[row]), set(lineages.exclusions.get(lineages.embryos[row], ()))
     roots = [path for path in left_out if left_out.isdisjoint(path[:end] for end in range(len(path)))]
+    swaps = curated["swaps"] if curated else []
     return pack(
         {
             "cell": cells,
@@ -72,12 +74,12 @@ def _tree(lineages: Lineages, z: Floats, row: int, curated: Data) -> str:
             "lifetime": lineages.lifetime[row, cells].round(2),
             "cycle": lineages.cycle[row, cells].round(2),
             "signal": lineages.signal[row, cells].round(2),
-            "z": z[row, cells].round(1),
+            "z": None if z is None else z[cells].round(1),
             "divided": np.flatnonzero(lineages.divided[row, cells]),
             "died": np.flatnonzero(lineages.died[row, cells]),
-            "total": curated["cells"],
+            "total": curated and curated["cells"],
             "excluded": sorted(map(name_of, roots)),
-            "swapped": [f"{name_of(path + '0')} and {name_of(path + '1')}" for path in curated["swaps"]],
+            "swapped": [f"{name_of(path + '0')} and {name_of(path + '1')}" for path in swaps],
         }
     )
 

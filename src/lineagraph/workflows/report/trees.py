@@ -1,7 +1,7 @@
 """The panel of the cell-type trees."""
 
 from lineagraph.queries.recording import Recorder
-from lineagraph.views.report.packing import records, table
+from lineagraph.views.panels.packing import records, table
 from lineagraph.views.trees.layout import explanations, lay_out
 from lineagraph.workflows.report.shared import Data
 

@@ -1,36 +1,10 @@
 // Draws each panel's first result, and the others when they are chosen or searched.
 
 const sections = [...document.querySelectorAll("section[data-widget]")];
-const mounted = new Map();
 const chosen = new Map(sections.map((section) => [section, 0])); // by the reader; a search may show another for a time
 let currentFocus = null;
 
-const viewsOf = (section) => [...section.querySelectorAll(".view")];
-
-async function mount(view) {
-  const figure = view.querySelector(".figure");
-  try {
-    return await widgets[view.closest("section").dataset.widget](figure, await unpack(view.querySelector("script").textContent));
-  } catch (error) {
-    // One panel's failure must not take the others with it.
-    figure.replaceChildren(html("p", { class: "warning" }, `This panel could not be drawn: ${error.message}`));
-    reportError(error);
-    return { highlight: () => 0 };
-  }
-}
-
-function widgetOf(view) {
-  if (!mounted.has(view)) mounted.set(view, mount(view));
-  return mounted.get(view);
-}
-
 const hitsIn = async (view) => (await widgetOf(view)).highlight(currentFocus);
-
-function showResult(section, place) {
-  viewsOf(section).forEach((view, i) => (view.hidden = i !== place));
-  const menu = section.querySelector("select.result");
-  if (menu) menu.selectedIndex = place;
-}
 
 /** Shows the reader's result, unless only another has what is sought. */
 async function searchIn(section) {

@@ -85,7 +85,5 @@ function createSearch(box, termsOfPanels, found) {
       select((selected + move + offered.length) % offered.length);
     } else if (event.key === "Enter") inTurn(() => offered.length && choose(offered[selected]));
   });
-  document.addEventListener("find-cell", ({ detail: path }) =>
-    inTurn(() => choose({ term: { ...term("cell", cellName(path)), path }, label: cellName(path) })),
-  );
+  host.openCell = (path) => inTurn(() => choose({ term: { ...term("cell", cellName(path)), path }, label: cellName(path) }));
 }

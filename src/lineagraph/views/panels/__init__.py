@@ -1,0 +1,1 @@
+"""Panels, as the report and the explorer both draw them."""
