@@ -20,6 +20,7 @@ AREAS = (
     "domains",
     "workbench",
     "report",
+    "explorer",
     "sweep",
 )
 

@@ -1,4 +1,4 @@
-"""A report opened in headless Chromium, with all that goes wrong in it on record."""
+"""A page opened in headless Chromium, with all that goes wrong in it on record."""
 
 import shutil
 from contextlib import contextmanager
@@ -17,38 +17,35 @@ _MILLISECONDS = 120_000
 
 
 @contextmanager
-def chromium():
+def chromium(offline=True, width=1440, height=900):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
-        context = browser.new_context(viewport={"width": 1440, "height": 900}, offline=True)
+        context = browser.new_context(viewport={"width": width, "height": height}, offline=offline)
         context.new_page()  # keeps the window open, which is slow to make
         yield context
         browser.close()
 
 
-class ReportPage:
-    """`troubles` lists script errors, console messages, dialogs, and requests for anything but the file itself."""
+class Page:
+    """`troubles` lists script errors, console messages, dialogs, and requests for what is not its own."""
 
-    def __init__(self, browser, file):
+    def __init__(self, browser, address, is_own):
+        self.answer = None  # to the next dialog, which is then no trouble
         self.troubles = []
         self.page = page = browser.new_page()
         page.set_default_timeout(_MILLISECONDS)
         page.on("pageerror", lambda error: self.troubles.append(error.stack))
         page.on("console", lambda message: self.troubles.append(message.text))
-        page.on("dialog", lambda dialog: (self.troubles.append(f"dialog: {dialog.message}"), dialog.dismiss()))
-        page.on("request", lambda request: request.url == file.as_uri() or self.troubles.append(request.url))
-        page.goto(file.as_uri())
+        page.on("dialog", self._meet)
+        page.on("request", lambda request: is_own(request.url) or self.troubles.append(request.url))
+        page.goto(address)
         page.wait_for_selector("body.ready")
 
-    def search(self, text):
-        """Search as a user does, and return the number of hits that the sidebar shows for each panel."""
-        self.page.fill("#search input", text)
-        self.page.press("#search input", "Enter")
-        self.page.wait_for_selector("#search p:not(:empty)")
-        hits = self.page.locator("nav .hits:not(:empty)").evaluate_all(
-            "badges => badges.map(badge => [badge.parentNode.hash.slice(1), badge.textContent])"
-        )
-        return {panel: int(count.replace(",", "")) for panel, count in hits}
+    def _meet(self, dialog):
+        answer, self.answer = self.answer, None
+        if answer is None:
+            self.troubles.append(f"dialog: {dialog.message}")
+        dialog.dismiss() if answer is None else dialog.accept(answer)
 
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()
@@ -89,3 +86,20 @@ class ReportPage:
     def picture(self, panel):
         self.wait_for_paint()
         return self.page.locator(f"#{panel} canvas").first.evaluate("canvas => canvas.toDataURL()")
+
+
+class ReportPage(Page):
+    """A request for anything but the file itself is among its `troubles`."""
+
+    def __init__(self, browser, file):
+        super().__init__(browser, file.as_uri(), file.as_uri().__eq__)
+
+    def search(self, text):
+        """Search as a user does, and return the number of hits that the sidebar shows for each panel."""
+        self.page.fill("#search input", text)
+        self.page.press("#search input", "Enter")
+        self.page.wait_for_selector("#search p:not(:empty)")
+        hits = self.page.locator("nav .hits:not(:empty)").evaluate_all(
+            "badges => badges.map(badge => [badge.parentNode.hash.slice(1), badge.textContent])"
+        )
+        return {panel: int(count.replace(",", "")) for panel, count in hits}

@@ -3,15 +3,14 @@
 import secrets
 import threading
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from lineagraph.explorer.indexing import Index
 from lineagraph.explorer.names import Names
 from lineagraph.explorer.pages.page import Visit
 from lineagraph.explorer.snapshot import Snapshot
 from lineagraph.graphdb.engines.folder import is_read_only, is_store, server_of
-from lineagraph.graphdb.engines.jvm import meanwhile
 from lineagraph.graphdb.results.freshness import checked_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
@@ -25,8 +24,7 @@ class Access:
         self.location, self._is_serving = str(self._folder or location), False
         self.title = self._folder.name if self._folder else "Neo4j"
         self._snapshot: Snapshot | None = None
-        self._names: Names | None = None
-        self._indexing: tuple[Snapshot, Future[Names]] | None = None
+        self.names = Index(lambda former: Names.read(self._store, former))
         if self._folder and not server_of(self._folder):
             if not is_store(self._folder):
                 raise UsageError(
@@ -76,21 +74,8 @@ class Access:
             return self._snapshot
 
     def visit(self, query: Mapping[str, str]) -> Visit:
-        return Visit(graph := self.snapshot(), self._names_of(graph), query, self.write)
-
-    def _names_of(self, graph: Snapshot) -> Names:
-        """After a write, the former names serve while the new ones are read."""
-        with self._lock:
-            if self._indexing and self._indexing[1].done():
-                if self._indexing[1].exception():
-                    self._indexing = None
-                else:
-                    self._names = self._indexing[1].result()
-            if self._indexing is None or (self._indexing[1].done() and self._indexing[0] is not graph):
-                former = self._names
-                self._indexing = graph, meanwhile(lambda: Names.read(self._store, former))
-            names, coming = self._names, self._indexing[1]
-        return names or coming.result()
+        return Visit(graph := self.snapshot(), self.names.usable(graph.state), query, self.write)
 
     def close(self) -> None:
+        self.names.close()
         self._resources.close()

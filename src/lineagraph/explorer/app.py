@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any, cast
 
 from starlette.applications import Starlette
@@ -21,6 +22,7 @@ from starlette.staticfiles import StaticFiles
 from lineagraph.explorer.access import Access
 from lineagraph.explorer.addresses import with_query
 from lineagraph.explorer.asking import Asker
+from lineagraph.explorer.names import Hit
 from lineagraph.explorer.pages import cell, condition, curation, cypher, embryo, gene, home, pathway, tissue, trees
 from lineagraph.explorer.pages.page import Page, Part, Visit, render
 from lineagraph.explorer.services import Services
@@ -47,14 +49,15 @@ _OF_A_NAME: dict[str, Build] = {
 _NOT_OF_THE_PAGE = ("token", "panel", "format")
 _MEDIA = {"csv": "text/csv", "json": "application/json"}
 _WARMED_UP = (("cell", "ABp"), ("cell", "E"), ("gene", "glp-1"), ("pathway", "Wnt"))
+_DATA_SETS_WARMED_UP = 5
 
 
 class Explorer:
     def __init__(self, access: Access) -> None:
         self._access, self._asker, self._shower = access, Asker(access), Shower(access.title, access.write)
-        self._services = Services(access, self._asker)
-        self._home = partial(home.home_page, title=access.title)
-        plain = {
+        self._services, self._is_closed = Services(access, self._asker), False
+        self._home: Build = partial(home.home_page, title=access.title)
+        plain: dict[str, Build] = {
             "/": self._home,
             "/tree": trees.tree_page,
             "/curation": curation.curation_page,
@@ -121,12 +124,16 @@ class Explorer:
 
     async def _search(self, request: Request) -> Response:
         """With `go`, a whole name leads straight to its page."""
-        if "go" in request.query_params:
-            visit = await run_in_threadpool(self._access.visit, {})
-            for hit in visit.names.search(request.query_params.get("q", ""), 1):
-                if hit.is_exact:
-                    return RedirectResponse(hit.address, 303)
+        hit = await run_in_threadpool(self._whole_name, request.query_params.get("q", ""))
+        if hit and "go" in request.query_params:
+            return RedirectResponse(hit.address, 303)
         return await self._page(home.search_page, request)
+
+    def _whole_name(self, typed: str) -> Hit | None:
+        """One that a write has just brought is waited for."""
+        index, state = self._access.names, self._access.snapshot().state
+        hits = (hit for names in (index.usable, index.current) for hit in names(state).search(typed, 1))
+        return next((hit for hit in hits if hit.is_exact), None)
 
     async def _editor(self, request: Request) -> Response:
         """A named query, typed as in the shell, leads to its form."""
@@ -137,15 +144,26 @@ class Explorer:
                 return RedirectResponse(with_query(f"/query/{name}", **values), 303)
         return await self._page(cypher.editor_page, request)
 
+    def open_home(self) -> None:
+        self._prepare(self._home)
+
     def warm_up(self) -> None:
-        """Read the names and what most pages share, so that the first visits are as quick as later ones."""
-        self._access.visit({})
-        for build, names in [(self._home, []), *((_OF_A_NAME[kind], [name]) for kind, name in _WARMED_UP)]:
-            with suppress(LineagraphError):
-                key = getattr(build, "__name__", ""), *names
-                self._shower.page(*self._build(build, names, {}, key), key, patience=None)
+        """Read what most pages share, such as each data set's controls, so that first visits are as quick as later."""
+        embryos = self._access.snapshot().ask("embryos", dataset=None).drop_duplicates("dataset")["embryo"]
+        for kind, name in (*_WARMED_UP, *(("embryo", id) for id in embryos[:_DATA_SETS_WARMED_UP])):
+            if not self._is_closed:
+                self._prepare(_OF_A_NAME[kind], name)
+
+    def _prepare(self, build: Build, *names: str) -> None:
+        with suppress(LineagraphError):
+            key = getattr(build, "__name__", ""), *names
+            visit, page = self._build(build, list(names), {}, key)
+            for part in takewhile(lambda _: not self._is_closed, page.parts):
+                self._shower.part(visit, page, part, key)
+            self._shower.page(visit, page, key)
 
     def close(self) -> None:
+        self._is_closed = True
         self._asker.close()
         self._services.close()
         self._shower.close()

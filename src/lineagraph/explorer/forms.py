@@ -48,7 +48,7 @@ class Form:
 def field_of(parameter: Parameter, **changes: Any) -> Field:
     default = parameter.default
     is_needed, is_switch = default is inspect.Parameter.empty, bool in parameter.types
-    own = {
+    own: dict[str, Any] = {
         "label": parameter.name.replace("_", " "),
         "help": parameter.option.help + " Put commas between several." * parameter.is_list,
         "placeholder": ""

@@ -18,31 +18,37 @@ _PLAIN = {
     *("phenotypes", "finished", "action", "collection", "analysis", "relation", "qualifiers", "parameters"),
 }
 _KIND_OF_COLUMN = {"dataset": "data set", "nearest": "embryo", "cell_type": "sample", "members": "sample"}
+# A name in one of these columns is unique only with that of another.
+SCOPE_OF_COLUMN = {"condition": "dataset", "clade": "tree"}
 _WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 _WORM_GENE = re.compile(r"[.-]\d")
 
 
 class Linker:
-    """A name that several species have is that of `species`, where None is the worm."""
+    """A name that several species have is that of `species`, where None is the worm. A clade is of `tree`."""
 
-    def __init__(self, names: Names, species: str | None = None) -> None:
-        self._names, self._species = names, species
+    def __init__(self, names: Names, species: str | None = None, tree: str | None = None) -> None:
+        self._names, self._species, self._tree = names, species, tree
 
     def of_panel(self, data: Mapping[str, Any]) -> list[tuple[str, str, str | None, list[Piece]]]:
-        """Each text that holds a name: its column, itself, its row's data set if that matters, and its pieces."""
+        """Each text that holds a name: its column, itself, its row's scope if it has one, and its pieces."""
         texts = defaultdict[str, dict[tuple[str, str | None], None]](dict)
         for row in _rows(data):
             for column, value in row.items():
-                dataset = row.get("dataset") if column == "condition" else None
+                scope = row.get(SCOPE_OF_COLUMN[column]) if column in SCOPE_OF_COLUMN else None
                 for text in value if isinstance(value, list) else (value,):
                     if isinstance(text, str) and column not in _PLAIN:
-                        texts[column][text, dataset if isinstance(dataset, str) else None] = None
+                        texts[column][text, scope if isinstance(scope, str) else None] = None
         found = (
-            (column, text, dataset, self.pieces(text, _kind_of(column), dataset))
+            (column, text, scope, self._clade(text, scope) if column == "clade" else self.pieces(text, kind, scope))
             for column, own in texts.items()
-            for text, dataset in own
+            for kind in [_kind_of(column)]
+            for text, scope in own
         )
         return [each for each in found if any(isinstance(piece, tuple) for piece in each[3])]
+
+    def _clade(self, name: str, tree: str | None) -> list[Piece]:
+        return [(name, with_query("/tree", result=own, clade=name)) if (own := tree or self._tree) else name]
 
     def pieces(self, text: str, kind: str | None = None, dataset: str | None = None) -> list[Piece]:
         things = self._names.called(text)

@@ -6,15 +6,19 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import Any, TypeVar, cast
 
+import numpy as np
 import pandas as pd
 
 from lineagraph.graphdb.engines.rows import size_of
 from lineagraph.model.errors import UsageError
+from lineagraph.model.lineages import Lineages
+from lineagraph.views.panels.panel import Panel, View
 
 T = TypeVar("T")
 
 _MOST_BYTES = 400 * 2**20
-_BYTES_OF_ANY_VALUE = 100_000
+_BYTES_OF_ANY_VALUE = 5000
+_FEW = 30
 
 
 class Memory:
@@ -37,6 +41,10 @@ class Memory:
             self._settle(key, future)
         return cast(T, future.result())
 
+    def has(self, key: Hashable) -> bool:
+        """Whether it is made already."""
+        return key in self._sizes
+
     def _settle(self, key: Hashable, future: Future[Any]) -> None:
         error = future.exception()
         size = _BYTES_OF_ANY_VALUE + (0 if error else _size(future.result()))
@@ -54,4 +62,10 @@ def _size(value: object) -> float:
     if isinstance(value, pd.DataFrame):
         sample = value.iloc[:: len(value) // 8 + 1].to_numpy()
         return size_of(sample.tolist()) * len(value) / max(len(sample), 1)
-    return sum(map(_size, value)) if isinstance(value, tuple) else size_of(value)
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, tuple) or (isinstance(value, list) and len(value) < _FEW):
+        return sum(map(_size, value))
+    if isinstance(value, Panel | View | Lineages) or (isinstance(value, dict) and len(value) < _FEW):
+        return sum(map(_size, (value if isinstance(value, dict) else vars(value)).values()))
+    return size_of(value)

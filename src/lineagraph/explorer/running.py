@@ -24,7 +24,7 @@ from lineagraph.model.errors import UsageError
 
 _USUAL_PORT = 7480
 _LONGEST_ADDRESS = 2**20  # which holds a query
-_SECONDS_TO_WARM_UP, _SECONDS_TO_STOP = 10, 2
+_SECONDS_FOR_THE_FIRST_PAGE, _SECONDS_TO_STOP = 10, 2
 
 
 @contextmanager
@@ -32,6 +32,7 @@ def exploring(location: str | Path, *, port: int | None = None, write: bool = Fa
     """Serve the pages for the length of the block, and give the address that lets a browser in."""
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(port))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer's body would wait for 40 ms
         port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
         access = stack.enter_context(closing(Access(str(location), write=write)))
         explorer = Explorer(access)
@@ -52,8 +53,10 @@ def exploring(location: str | Path, *, port: int | None = None, write: bool = Fa
         served = meanwhile(lambda: server.run([listener]))
         stack.callback(wait, [served], 2 * _SECONDS_TO_STOP)
         stack.callback(setattr, server, "should_exit", True)
+        stack.callback(wait, warming := [meanwhile(explorer.open_home)], _SECONDS_TO_STOP)
         stack.callback(explorer.close)
-        wait([meanwhile(explorer.warm_up)], _SECONDS_TO_WARM_UP)
+        wait(warming, _SECONDS_FOR_THE_FIRST_PAGE)
+        warming.append(meanwhile(explorer.warm_up))
         while not server.started and not served.done():
             time.sleep(0.01)
         if served.done():

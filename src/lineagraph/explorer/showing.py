@@ -11,7 +11,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from lineagraph.explorer.linking import Linker
+from lineagraph.explorer.linking import SCOPE_OF_COLUMN, Linker
 from lineagraph.explorer.pages.page import Page, Part, Visit, render
 from lineagraph.explorer.snapshot import Reading, Snapshot
 from lineagraph.graphdb.store import Store
@@ -22,8 +22,9 @@ from lineagraph.views.panels.panel import Panel, pack_shared, script, style
 from lineagraph.workflows.report.shared import embryo_labels, tissue_maps
 
 _SCRIPTS = ("host", "comparison", "network", "answer", "schema", "suggestions", "forms", "editor", "refresh", "main")
-_SECONDS_FOR_PARTS = 0.25  # the browser asks for those that take longer, and shows the rest meanwhile
+_PARTS_IN_SIGHT, _SECONDS_FOR_PARTS = 3, 0.1
 _READERS = 3
+_NOTHING_SHARED: dict[str, object] = {"cells": [], "embryos": [], "expression": [], "scopes": SCOPE_OF_COLUMN}
 
 
 @cache
@@ -46,7 +47,7 @@ def _shared(graph: Snapshot) -> str:
     store = Reading(graph, graph)
     cells = records(graph.ask("canonical_cells"))
     return pack_shared(
-        {"cells": cells, "embryos": embryo_labels(store), "tissues": tissue_maps(store), "expression": []}
+        _NOTHING_SHARED | {"cells": cells, "embryos": embryo_labels(store), "tissues": tissue_maps(store)}
     )
 
 
@@ -55,22 +56,26 @@ class Shower:
         self._title, self._write = title, write
         self._readers = ThreadPoolExecutor(_READERS, "lineagraph-page")
 
-    def page(self, visit: Visit, page: Page, key: Hashable, patience: float | None = _SECONDS_FOR_PARTS) -> Markup:
-        ready = {
-            part.panel.id: self._readers.submit(self.part, visit, page, part, key)
-            for part in page.parts
-            if not part.asked
+    def page(self, visit: Visit, page: Page, key: Hashable) -> Markup:
+        """With its lead, and the parts that are ready. The browser asks for the others, those in sight first."""
+        parts = [part for part in page.parts if not part.asked]
+        first = [self._readers.submit(self.part, visit, page, part, key) for part in parts[:_PARTS_IN_SIGHT]]
+        for part in (part for part in parts if part.panel.id == "known"):
+            self.part(visit, page, part, key)
+        wait(first, _SECONDS_FOR_PARTS)
+        for future in first:
+            future.cancel()  # one that waits for a reader, so that slow parts hold up no other page
+        done = {
+            part.panel.id: self.part(visit, page, part, key)
+            for part in parts
+            if visit.graph.memory.has((key, part.panel.id, visit.names))
         }
-        wait(ready.values(), patience)
-        # A part that waits for a reader is asked for by the browser, so slow parts hold up no other page.
-        done = {id: future.result() for id, future in ready.items() if not future.cancel() and future.done()}
-        if lead := next((part for part in page.parts if part.panel.id == "known"), None):
-            done["known"] = self.part(visit, page, lead, key)
         shared = visit.graph.memory.keep("shared", partial(_shared, visit.graph))
-        return self.frame(page, shared=shared, done=done, stale=int(visit.graph.runs["stale"].sum()))
+        stale, simulated = int(visit.graph.runs["stale"].sum()), visit.graph.ask("graph_sizes")["simulated"].any()
+        return self.frame(page, shared=shared, done=done, stale=stale, simulated=simulated)
 
     def frame(self, page: Page, **values: object) -> Markup:
-        plain = {"shared": pack_shared({"cells": [], "embryos": []}), "done": {}, "stale": 0}
+        plain = {"shared": pack_shared(_NOTHING_SHARED), "done": {}, "stale": 0, "simulated": False}
         return render("page", page=page, graph=self._title, write=self._write, assets=list(assets()), **plain | values)
 
     def panel(self, visit: Visit, part: Part, key: Hashable) -> Panel:
@@ -98,7 +103,7 @@ def asked_panel(visit: Visit, part: Part, store: Store) -> Panel:
 def section(visit: Visit, page: Page, part: Part, panel: Panel) -> Markup:
     if part.optional and not panel.views:
         return Markup()
-    linker = Linker(visit.names, page.species)
+    linker = Linker(visit.names, page.species, page.tree)
     views = [replace(view, data={**view.data, "links": linker.of_panel(view.data)}) for view in panel.views]
     return render("part", panel=replace(panel, views=views))
 

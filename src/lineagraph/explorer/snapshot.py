@@ -79,6 +79,11 @@ class Reading(Recorder):
             log.info("%s", message)
         return found
 
+    def kept(self, read: Callable[..., T], /, *arguments: Any, **keywords: Any) -> T:
+        """Not for a query on its own connection, which may be cancelled."""
+        is_shared = self._store is self.graph
+        return self.once(read, *arguments, **keywords) if is_shared else read(self, *arguments, **keywords)
+
     def table(self, query: str, /, **parameters: Any) -> pd.DataFrame:
         """A named query's answer."""
         return cast(pd.DataFrame, self.once(named_queries()[query].job.load(), **parameters))

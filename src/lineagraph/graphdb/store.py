@@ -274,3 +274,7 @@ class View(Store):
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         return self._store.write(work)
+
+    def kept(self, read: Callable[..., T], /, *arguments: Any, **keywords: Any) -> T:
+        """What `read` gives, which is slow to read. A plain view keeps nothing."""
+        return read(self, *arguments, **keywords)

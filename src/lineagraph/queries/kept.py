@@ -12,12 +12,14 @@ P = ParamSpec("P")
 
 
 def kept_until_a_write(read: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[Store, P], T]:
-    """Of the latest arguments only. Nothing is kept for a view, such as an analysis's, which must see every read."""
+    """Of the latest arguments only. A view keeps in its own way, since an analysis's must see every read."""
     kept = WeakKeyDictionary[object, tuple[tuple[object, ...], T]]()
 
     @wraps(read)
     def cached(store: Store, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        if isinstance(store, View) or (writes := store.count_writes()) is None:
+        if isinstance(store, View):
+            return store.kept(read, *arguments, **keywords)
+        if (writes := store.count_writes()) is None:
             return read(store, *arguments, **keywords)
         state = writes, store.commits, arguments, keywords
         if (held := kept.get(store.engine)) is None or held[0] != state:

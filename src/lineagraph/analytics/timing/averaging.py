@@ -7,6 +7,7 @@ import pandas as pd
 
 from lineagraph.analytics.timing.baseline import trusted_cycles
 from lineagraph.analytics.timing.clocks import medians
+from lineagraph.model.arrays import Floats
 from lineagraph.model.lineages import Lineages
 from lineagraph.model.names import name_of
 
@@ -38,8 +39,25 @@ def averaged_tree(
         birth = mother[0] + np.nan_to_num(mother[1]) if mother else 0.0
         cells[path] = birth, (cycles if divides else watched)[column], "divided" if divides else "lost"
     table = pd.DataFrame.from_dict(cells, "index", columns=["birth", "lifetime", "outcome"])
+    table["birth"] += _shifts(lineages, table["birth"])
     table = table.assign(cell=table.index.map(name_of), birth_seen=table.index.isin(timed))
     return table.set_axis([path.removeprefix(root) for path in cells])
+
+
+def _shifts(lineages: Lineages, births: "pd.Series[float]") -> Floats:
+    """What puts an averaged tree's separate subtrees on one clock: their first births lie as far apart as usual."""
+    tops: dict[str, str] = {}
+    for path in births.index:
+        tops[path] = tops.get(path[:-1], path)
+    seen = pd.DataFrame(np.where(lineages.birth_seen, lineages.birth, np.nan), columns=lineages.paths)[births.index]
+    common = seen.columns[2 * seen.count() >= len(seen)]
+    firsts = {tops[path]: path for path in common[::-1]}
+    lags = {
+        top: (seen[first] - seen[common[0]]).median() - (births[first] - births[common[0]])
+        for top, first in firsts.items()
+    }
+    shifts = np.nan_to_num([lags.get(top, 0.0) for top in tops.values()])
+    return np.asarray(shifts - shifts.min(initial=0.0))
 
 
 def averaged_embryo(

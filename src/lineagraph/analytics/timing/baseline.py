@@ -16,7 +16,7 @@ _FOLDS = 32
 LEAST_SD = 0.02  # about what whole frames alone add to a cycle
 LEAST_SLOWING_SD = 0.005
 _SLOWS = 3.0
-_OPENING_MINUTES = 4.0
+OPENING_MINUTES = 4.0
 _PRIOR_CONTROLS = 3
 _OUTLIER_SDS = 3.0
 
@@ -96,7 +96,7 @@ def trusted_cycles(lineages: Lineages) -> Floats:
     daughters are then born too late, and would look early.
     """
     unborn = np.where(np.isnan(lineages.cycle), lineages.lifetime, np.nan)
-    return np.where(of_mothers(unborn, lineages.paths) <= _OPENING_MINUTES, np.nan, lineages.cycle)
+    return np.where(of_mothers(unborn, lineages.paths) <= OPENING_MINUTES, np.nan, lineages.cycle)
 
 
 def _pooled_sd(logs: Floats) -> float:

@@ -7,6 +7,7 @@ from statistics import median, stdev
 import pandas as pd
 from markupsafe import Markup
 
+from lineagraph.analytics.timing.baseline import OPENING_MINUTES
 from lineagraph.explorer.addresses import joined, link, links
 from lineagraph.explorer.forms import form_of
 from lineagraph.explorer.pages import curation
@@ -25,6 +26,7 @@ from lineagraph.explorer.pages.sentences import (
 from lineagraph.explorer.pages.tables import ANNOTATED, INFERRED, MEASURED, answer, known, table_part
 from lineagraph.explorer.snapshot import Reading, Row
 from lineagraph.graphdb.claims import read_naming
+from lineagraph.model.annotation import LINEAGE_COLLECTION
 from lineagraph.model.names import name_of, path_of, sister_of
 from lineagraph.model.wording import counted
 from lineagraph.queries.lineage.lookup import require_cell
@@ -52,7 +54,7 @@ def cell_page(visit: Visit, name: str) -> Page:
         }
 
     def holders(store: Reading) -> list[str]:
-        return [embryo for own in store.ask("cell_cycles", cell=cell)["embryos"] for embryo in own]
+        return [embryo for row in _timed(store, cell) for embryo in row["embryos"]]
 
     def barcodes(store: Reading) -> Data | None:
         return barcode_grid(store, choose_result(store, "barcodes"), kin)
@@ -141,7 +143,12 @@ def cell_page(visit: Visit, name: str) -> Page:
 
 
 def _neighbors(store: Reading, cell: str) -> list[Row]:
-    return store.rows("cell_neighbors", cell=cell)
+    """Those that it touches for longest come first."""
+    return sorted(store.rows("cell_neighbors", cell=cell), key=lambda row: -(row["minutes"] or 0))
+
+
+def _timed(store: Reading, cell: str) -> list[Row]:
+    return records(store.ask("cell_cycles", cell=cell, opening=OPENING_MINUTES))
 
 
 def _cycles(store: Reading, cell: str) -> pd.DataFrame:
@@ -157,7 +164,7 @@ def _cycles(store: Reading, cell: str) -> pd.DataFrame:
             "sd": stdev(cycles) if cycles[1:] else None,
             "seen_in": len(row["embryos"]),
         }
-        for row in records(store.ask("cell_cycles", cell=cell))
+        for row in _timed(store, cell)
     ]
     return pd.DataFrame(rows)
 
@@ -177,17 +184,19 @@ def _notes(store: Reading, cell: str) -> pd.DataFrame:
 
 
 def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
-    topics = ("name", "lineage", "fate", "claim", "note", "expression", "reporter", "transformation")
+    topics = ("name", "lineage", "claim", "note", "expression", "reporter", "transformation")
     facts = [fact for topic in topics for fact in store.rows("about_cell", cell=cell, topic=topic, limit=100)]
     yield _of_kin(cell, facts)
-    if fates := of_topic(facts, "fate"):
-        own = [fact for fact in fates if fact["source"] == fates[0]["source"]]
+    if fates := store.rows("cell_fates", cell=cell):
+        collection = min((row["collection"] for row in fates), key=lambda name: name != LINEAGE_COLLECTION)
         shares = [
-            link("tissue", fact["item"]) + (f" ({fact['value']:.0%})" if (fact["value"] or 1) < 1 else "")
-            for fact in own
+            link("tissue", row["tissue"]) + (f" ({row['share']:.0%})" if row["share"] < 1 else "")
+            for row in fates
+            if row["collection"] == collection
         ]
-        yield say(own[0]["basis"], "It gives rise to {}.", joined(shares, 3))
-    timed = [row for row in records(store.ask("cell_cycles", cell=cell)) if row["control"] and row["cycles"]]
+        whose = "Its descendants' fates are" if shares[1:] else "Its fate is"
+        yield say(ANNOTATED, "{} {}.", whose, joined(shares, 3))
+    timed = [row for row in _timed(store, cell) if row["control"] and row["cycles"]]
     if best := max(timed, key=lambda row: len(row["cycles"]), default=None):
         controls = counted(len(best["cycles"]), "control")
         yield say(
@@ -198,9 +207,10 @@ def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
             best["dataset"],
         )
     found = [row for row in store.rows("inductions", "inductions") if row["q"] is not None]
-    yield from map(
-        of_induction, list({row["pathway"]: row for row in found[::-1] if row["cell"] == cell}.values())[::-1]
-    )
+    senders = [row for row in store.rows("induction_senders", "inductions", cell=cell) if row["rank"] == 1]
+    for row in list({row["pathway"]: row for row in found[::-1] if row["cell"] == cell}.values())[::-1]:
+        keys = ("result", "dataset", "pathway")
+        yield of_induction(row, next((each for each in senders if all(each[key] == row[key] for key in keys)), None))
     if sent := [row for row in found if row["sender"] == cell]:
         signals = (
             Markup("{} to {}").format(link("pathway", row["pathway"]), link("cell", row["cell"])) for row in sent

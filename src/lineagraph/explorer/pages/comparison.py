@@ -21,7 +21,7 @@ from lineagraph.views.panels.panel import Panel
 from lineagraph.workflows.report.shared import Data
 from lineagraph.workflows.report.timing import packed_tree
 
-MOST_AVERAGED = 24  # more would take long to read, and hardly move a median
+MOST_AVERAGED = 32  # more would take long to read, and hardly move a median
 
 
 class Side(NamedTuple):

@@ -30,7 +30,7 @@ def condition_page(visit: Visit, condition: str) -> Page:
         raise unknown("condition", condition, [row["condition"] for row in every if row["condition"]])
     if (dataset := visit.query.get("dataset") or datasets[0]) not in datasets:
         raise unknown(f"data set with {condition} called", dataset, datasets)
-    own = {"condition": condition, "dataset": dataset}
+    own: Row = {"condition": condition, "dataset": dataset}
     embryos = [row for row in every if own.items() <= row.items()]
     genes = list(dict.fromkeys(gene for row in embryos for gene in (row["perturbed_gene"] or "").split(";") if gene))
 

@@ -10,6 +10,7 @@ from lineagraph.explorer.pages.page import Page, Part, Visit, render
 from lineagraph.explorer.pages.tables import CURATED, answer, table_part
 from lineagraph.explorer.snapshot import Reading
 from lineagraph.graphdb.claims import read_claims
+from lineagraph.graphdb.history import searchable
 from lineagraph.model.annotation import ROLES
 from lineagraph.model.authors import current_author
 from lineagraph.model.claims import RELATIONS, Claim, opponents
@@ -19,7 +20,7 @@ from lineagraph.views.panels.packing import records, table
 from lineagraph.views.panels.panel import Panel
 from lineagraph.workflows.report.shared import Data
 
-_LATEST_ENTRIES = 500
+LATEST_ENTRIES = 500
 _UNDO = {"job": "undo_note", "text": "Undo", "question": "Delete note # and reverse its correction?"}
 _RETRACT = {"job": "retract_claim", "text": "Retract", "question": "Why is claim # retracted?", "answer": "reason"}
 
@@ -61,9 +62,10 @@ def claims_part(visit: Visit, pull: Callable[[Reading], Sequence[Claim]]) -> Par
     return _listing(visit, Panel("claims", "Claims", about, "curated", empty=empty, basis=CURATED), judged, _RETRACT)
 
 
-def history_part(subject: str | None) -> Part:
-    pull = answer("history", subject=subject, limit=_LATEST_ENTRIES)
-    return table_part("curation.history", pull)
+def history_part(*names: str) -> Part:
+    """Of one subject by all its names, or else of the whole graph."""
+    asked = {"names": searchable(names) if names else None, **dict.fromkeys(("author", "action", "since"))}
+    return table_part("curation.history", lambda store: store.ask("history", limit=LATEST_ENTRIES, **asked))
 
 
 def forms_part(visit: Visit, forms: Sequence[Form]) -> list[Part]:
@@ -115,6 +117,6 @@ def curation_page(visit: Visit) -> Page:
         Part(results, read),
         notes_part(visit, answer("notes")),
         claims_part(visit, read_claims),
-        history_part(None),
+        history_part(),
     ]
     return Page("Curation", parts=parts, top=render("refresh", stale=int(runs["stale"].sum()), write=visit.write))

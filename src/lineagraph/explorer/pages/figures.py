@@ -59,7 +59,8 @@ def linked_tree(store: Reading, embryo: str) -> Data:
     cells = tree.seen(keys)
     paths, branches = dict[str | None, str]({None: "#"}), dict[str | None, int]()
     for key in keys:
-        branches[mother] = branches.get(mother := tree.forest.mothers[key], 0) + 1
+        mother = tree.forest.mothers[key]
+        branches[mother] = branches.get(mother, 0) + 1
         paths[key] = f"{paths.get(mother, '#')}{branches[mother]:x}." if mother else f"#{branches[mother]:06x}."
     packed = {name: cells[name].to_numpy(float, na_value=np.nan).round(2) for name in ("birth", "lifetime", "cycle")}
     packed |= {name: np.flatnonzero(cells["outcome"] == name) for name in ("divided", "died")}
@@ -119,9 +120,15 @@ def embryo_part(visit: Visit, about: str, additions: Additions, size: str | None
     return Part(Panel("embryo", "In the embryo", about, widget="embryo", basis=INFERRED, size=size), read)
 
 
-def levels_of(found: pd.DataFrame, subject: str, value: str, unit: str | None = None) -> list[Data]:
-    """A coloring for each data set in rows of `pathway_expression`. Those of tables come before reporters'."""
-    colorings = []
+def where_of(
+    found: pd.DataFrame, subject: str, value: str, acts: Sequence[tuple[str | None, str]], unit: str | None = None
+) -> Data:
+    """A coloring for each data set in rows of `pathway_expression`, and the marks of the cells in which it `acts`.
+
+    The first coloring has most of those cells, or else most cells.
+    """
+    colorings, marks = list[Data](), marks_of(acts)
+    marked = {path for path, _ in marks["marks"]}
     for dataset, own in found[found[value].notna() & found["dataset"].notna()].groupby("dataset"):
         pairs = [
             (path, level) for cell, level in own[["cell", value]].to_numpy() if (path := path_of(cell)) is not None
@@ -129,7 +136,8 @@ def levels_of(found: pd.DataFrame, subject: str, value: str, unit: str | None = 
         about = {"subject": subject, "dataset": dataset, "unit": unit or own["unit"].fillna("").iloc[0]}
         values = {"paths": [path for path, _ in pairs], "levels": [float(level) for _, level in pairs]}
         colorings.append({"choice": f"{subject} in {dataset}", **about, **values})
-    return sorted(colorings, key=lambda each: -len(each["paths"]))
+    colorings.sort(key=lambda each: (-len(marked.intersection(each["paths"])), -len(each["paths"])))
+    return {"levels": colorings} | marks
 
 
 def marks_of(reasons: Sequence[tuple[str | None, str]]) -> Data:

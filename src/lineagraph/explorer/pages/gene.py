@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from lineagraph.explorer.addresses import joined, link, link_to, links
 from lineagraph.explorer.pages import curation
-from lineagraph.explorer.pages.figures import embryo_part, embryo_rows, levels_of, marks_of, tree_part
+from lineagraph.explorer.pages.figures import embryo_part, embryo_rows, tree_part, where_of
 from lineagraph.explorer.pages.page import Page, Part, Visit
 from lineagraph.explorer.pages.sentences import Sentence, lead, of_curators, of_expression, of_topic, say, with_links
 from lineagraph.explorer.pages.tables import ANNOTATED, FACTS_A_TOPIC, INFERRED, answer, known, table_part
@@ -40,7 +40,7 @@ def gene_page(visit: Visit, name: str) -> Page:
         *curation.forms_part(visit, [curation.note_form(gene, gene=id), *curation.claim_forms("gene", gene, id)]),
         curation.claims_part(visit, lambda store: read_naming(store, "Gene", [id])),
         curation.notes_part(visit, curation.notes_on(["Gene"], "id", [id])),
-        curation.history_part(id),
+        table_part("curation.history", answer("history", subject=id, limit=curation.LATEST_ENTRIES)),
     ]
     return Page(gene, "gene", parts, " · ".join(filter(None, [id != gene and id, node["species"]])), species=species)
 
@@ -54,7 +54,7 @@ def _of_worm(visit: Visit, id: str, gene: str, roles: Part) -> list[Part]:
             "pathway_expression", genes=[id], dataset=None, min_level=EXPRESSED_FROM, reporters=reporters
         )
         acts = [(fact["item"], fact["detail"]) for fact in _facts(store, id, "induction", "transformation")]
-        return {"levels": levels_of(levels, gene, "mean_level")} | marks_of(acts)
+        return where_of(levels, gene, "mean_level", acts)
 
     return [
         embryo_part(visit, "Where it is expressed, and where it acts.", where),

@@ -74,13 +74,7 @@ def home_page(visit: Visit, title: str) -> Page:
             lambda _: render("results", sections=listed),
         ),
     ]
-    (sizes,) = records(visit.graph.ask("graph_sizes"))
-    return Page(
-        title,
-        "graph",
-        parts,
-        Markup('<strong class="badge simulated">Simulated embryos</strong>') if sizes["simulated"] else "",
-    )
+    return Page(title, "graph", parts)
 
 
 def _tell(visit: Visit, store: Reading) -> Iterator[Sentence]:

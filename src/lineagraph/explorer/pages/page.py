@@ -64,7 +64,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Page:
-    """`top` is finished content above the parts. Names that several species have are those of `species`."""
+    """`top` is finished content above the parts. Its genes are those of `species`, and its clades of `tree`."""
 
     title: str
     kind: str = ""
@@ -72,6 +72,7 @@ class Page:
     subtitle: Markup | str = ""
     top: Markup | str = ""
     species: str | None = None
+    tree: str | None = None
 
 
 def render(template: str, /, **values: Any) -> Markup:

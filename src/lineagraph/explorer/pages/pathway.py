@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from lineagraph.explorer.addresses import joined, link, links
 from lineagraph.explorer.pages import curation
-from lineagraph.explorer.pages.figures import embryo_part, levels_of, marks_of, tree_part
+from lineagraph.explorer.pages.figures import embryo_part, tree_part, where_of
 from lineagraph.explorer.pages.gene import defects_without
 from lineagraph.explorer.pages.page import Page, Part, Visit
 from lineagraph.explorer.pages.sentences import Sentence, lead, of_responses, say, with_links
@@ -86,7 +86,7 @@ def pathway_page(visit: Visit, name: str) -> Page:
         ),
         curation.claims_part(visit, pathway.claims),
         curation.notes_part(visit, curation.notes_on(["Pathway"], "id", pathway.ids)),
-        curation.history_part(key),
+        curation.history_part(pathway.name, *pathway.ids),
     ]
     subtitle = (
         "A signaling pathway of the panel"
@@ -108,7 +108,7 @@ def _of_worm(visit: Visit, pathway: _Pathway, members: Part) -> list[Part]:
             (row["origin"], f"Takes the timing of {row['destination']} without {row['gene']}")
             for row in _transformations(store, pathway)
         ]
-        return {"levels": levels_of(expressed, pathway.name, "expressed", "genes on")} | marks_of(acts)
+        return where_of(expressed, pathway.name, "expressed", acts, "genes on")
 
     def defects(store: Reading) -> pd.DataFrame | None:
         return defects_without(store, pathway.members(store)["gene"].dropna().tolist())

@@ -43,9 +43,13 @@ def of_topic(facts: Sequence[Row], *topics: str) -> list[Row]:
     return [fact for fact in facts if fact["topic"] in topics]
 
 
-def of_induction(row: Row) -> Sentence:
-    """A row of `inductions`."""
-    sender = Markup(" The likeliest sender is {}.").format(link("cell", row["sender"])) if row["sender"] else ""
+def of_induction(row: Row, first: Row | None) -> Sentence:
+    """A row of `inductions`, and that of its first sender in `induction_senders`."""
+    sender = Markup()
+    if first:
+        pair = [links("gene", first[part], 3) for part in ("ligands", "receptors") if first[part]]
+        means = Markup(", with {} for {}").format(*pair) if pair[1:] else ""
+        sender = Markup(" The likeliest sender is {}{}.").format(link("cell", first["sender"]), means)
     place = "" if row["located"] else " The response may begin in a daughter."
     names = link("cell", row["cell"]), link("pathway", row["pathway"]), link("cell", row["sister"])
     return say(

@@ -27,10 +27,10 @@ FACTS_A_TOPIC = 100
 _ROWS_A_PAGE = 8
 _DECLARED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
-Pull = Callable[[Reading], pd.DataFrame | None]
+Pull = Callable[[Reading], pd.DataFrame]
 
 
-def table_part(name: str, pull: Pull) -> Part:
+def table_part(name: str, pull: Callable[[Reading], pd.DataFrame | None]) -> Part:
     """`name` is the section and the line of tables.toml, with a dot between them."""
     section, id = name.split(".")
     line = dict(_DECLARED[section][id])
@@ -42,6 +42,8 @@ def table_part(name: str, pull: Pull) -> Part:
             return None
         if "result" in found and found["result"].nunique() < 2:
             found = found.drop(columns="result")
+        if "basis" in found:
+            found = found.assign(basis=found["basis"].map(BASES))
         return table(found) | {"nothing": line.get("empty"), "page_size": _ROWS_A_PAGE}
 
     return Part(panel, read, optional)
@@ -69,7 +71,7 @@ def known(query: str, topics: str, **subject: str) -> Pull:
         found = pd.concat([each.astype(object) for each in tables], ignore_index=True)
         shown = found.groupby(["topic", "source"], dropna=False)["item"].transform("size")
         is_cut = (found["total"] > FACTS_A_TOPIC) & (found["total"] > shown)
-        found = found.assign(basis=found["basis"].map(BASES), of=found["total"].where(is_cut, None))
+        found = found.assign(of=found["total"].where(is_cut, None))
         columns = ["item", "topic", "value", "basis", "detail", "source", "evidence", "references", "of"]
         return found[[name for name in columns if name != "topic" or ", " in topics]].rename(columns={"of": "in_all"})
 

@@ -16,6 +16,7 @@ from lineagraph.explorer.pages.page import Page, Part, Visit
 from lineagraph.explorer.pages.sentences import Sentence, lead, say, with_links
 from lineagraph.explorer.pages.tables import ANNOTATED, INFERRED, MEASURED, answer, table_part
 from lineagraph.explorer.snapshot import Reading, Row
+from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.trees import FIRM_SUPPORT
 from lineagraph.model.wording import counted
@@ -54,16 +55,16 @@ def _tree_part(visit: Visit, result: str | None, results: Sequence[str], chosen:
 
 
 def _marker_parts(samples: Sequence[str], result: str | None) -> list[Part]:
-    asked = {"samples": list(samples), "result": result}
+    asked: Data = {"samples": list(samples), "result": result}
     return [
         table_part("trees.genes", answer("clade_genes", columns="gene state inside outside q mark", **asked)),
         table_part("trees.pathways", answer("clade_pathways", columns="pathway state q genes", **asked)),
     ]
 
 
-def _species(visit: Visit, result: str | None) -> str | None:
+def _species(graph: Store, result: str | None) -> str | None:
     """That of the genes which mark a tree's clades."""
-    return next(iter(visit.graph.ask("clade_species", result=result)["species"]), None)
+    return next(iter(graph.ask("clade_species", result=result)["species"]), None)
 
 
 def tree_page(visit: Visit) -> Page:
@@ -93,12 +94,16 @@ def tree_page(visit: Visit) -> Page:
         "clade" if chosen else "",
         parts,
         link_to(with_query("/tree", result=result), result),
-        species=_species(visit, result),
+        species=_species(visit.graph, result),
+        tree=result,
     )
 
 
 def _overview(store: Reading, result: str) -> pd.DataFrame:
-    return store.ask("clade_overview", result=choose_result(store, "clades", result), genes=3, pathways=1)
+    found = store.ask("clade_overview", result=choose_result(store, "clades", result), genes=3, pathways=1)
+    species = f" ({_species(store.graph, result)})"
+    names = [[name.removesuffix(species) for name in own] for own in found["best_pathways"]]
+    return found.assign(best_pathways=pd.Series(names, found.index, object))
 
 
 def _tell_of_tree(visit: Visit, result: str, clade: Row | None, store: Reading) -> Iterator[Sentence]:
@@ -134,7 +139,7 @@ def _tell_of_tree(visit: Visit, result: str, clade: Row | None, store: Reading) 
 
 
 def _of_markers(visit: Visit, samples: list[str], result: str, store: Reading) -> Iterator[Sentence]:
-    species = _species(visit, result)
+    species = _species(visit.graph, result)
     if genes := store.rows("clade_genes", samples=samples, result=result):
         verb = (
             "It silences {} more than the others do."
@@ -159,7 +164,7 @@ def _of_markers(visit: Visit, samples: list[str], result: str, store: Reading) -
 def marked_clades_part(gene: str | None = None, pathways: Sequence[str] = ()) -> Part:
     def pull(store: Reading) -> pd.DataFrame:
         found = store.ask("marked_clades", gene=gene, pathways=list(pathways))
-        for tree in found["tree"].unique():
+        for tree in found["tree"].unique() if len(found) else [None]:
             choose_result(store, "clades", tree)
         return found.drop(columns="run").sort_values("q", kind="stable")
 

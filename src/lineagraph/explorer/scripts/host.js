@@ -6,7 +6,7 @@ const linksByText = new Map();
 const cellsByName = new Set(shared.cells.map(({ cell }) => cell));
 let settling = null;
 
-const linkKey = (column, text, dataset) => JSON.stringify([column, text, column === "condition" && typeof dataset === "string" ? dataset : null]);
+const linkKey = (column, text, scope) => JSON.stringify([column, text, typeof scope === "string" ? scope : null]);
 const settingName = (element, key) => `${element.closest("section")?.id}.${key}`;
 const pageOf = (kind, name, query = {}) => `/${kind}/?${new URLSearchParams({ name, ...query })}`.replace(/\?name=([\w-][\w.-]*)(&|$)/, (_, own, more) => own + (more && "?"));
 
@@ -59,7 +59,7 @@ Object.assign(host, {
   openCell: (path) => (showAddress(), location.assign(pageOf("cell", cellName(path)))),
 
   linked(column, text, row) {
-    const pieces = linksByText.get(linkKey(column, text, row?.dataset));
+    const pieces = linksByText.get(linkKey(column, text, row?.[shared.scopes[column]]));
     if (pieces) return pieces.map((piece) => (typeof piece === "string" ? piece : html("a", { href: piece[1] }, piece[0])));
     if (column === "cell" && cellsByName.has(text)) return [html("a", { href: pageOf("cell", text) }, text)];
     const isCondition = column === "condition" && embryos.get(row?.embryo)?.condition === text;
@@ -78,7 +78,7 @@ Object.assign(host, {
   elsewhere: (held, total) => `These are the first ${held} of ${total}; the download has all.`,
 
   receive(view, data) {
-    for (const [column, text, dataset, pieces] of data.links) linksByText.set(linkKey(column, text, dataset), pieces);
+    for (const [column, text, scope, pieces] of data.links) linksByText.set(linkKey(column, text, scope), pieces);
     if ("whole" in data && data.total && !data.once) for (const format of ["csv", "json"]) addTool(view, downloadLink(view, format));
   },
 

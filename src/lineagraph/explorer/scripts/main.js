@@ -1,5 +1,6 @@
 // Draws the parts that came with the page, and asks for the others.
 
+const MILLISECONDS_FOR_THOSE_IN_SIGHT = 500; // before the other parts compete with them
 const STARTERS = { curate: startForms, editor: startEditor, refresh: startRefresh };
 
 /** Puts the server's part in place of a section. An optional part that has nothing to show comes as none. */
@@ -60,5 +61,11 @@ function goBackToPlace() {
   document.getElementById(stay?.focusId)?.focus({ preventScroll: true });
 }
 
-await Promise.all([...document.querySelectorAll("main > section")].map((section) => start(section).then(goBackToPlace)));
+goBackToPlace();
+const isInSight = (box) => box.top < innerHeight && box.bottom > 0;
+const sections = Map.groupBy(document.querySelectorAll("main > section"), (section) => isInSight(section.getBoundingClientRect()));
+const startAll = (some = []) => Promise.all(some.map((section) => start(section).then(goBackToPlace)));
+const inSight = startAll(sections.get(true));
+await Promise.race([inSight, new Promise((done) => setTimeout(done, MILLISECONDS_FOR_THOSE_IN_SIGHT))]);
+await Promise.all([inSight, startAll(sections.get(false))]);
 requestAnimationFrame(() => requestAnimationFrame(() => (goBackToPlace(), document.body.classList.add("ready"))));

@@ -1,6 +1,6 @@
 // Nodes and edges as a drawing. Nodes repel each other and edges pull, and the same data always comes out the same.
 
-const NETWORK = { width: 900, height: 520, margin: 44, rounds: 300 };
+const NETWORK = { width: 900, lowest: 260, highest: 520, margin: 44, rounds: 300 };
 const MOST_NAMED_EDGES = 40;
 
 /** Gives each node an `x` and a `y`, in units of an edge's length. Those that have them move little. */
@@ -45,6 +45,8 @@ function createNetwork(title, describe, expand) {
     draw();
   }
 
+  const height = () => clamp(110 * Math.sqrt(nodes.size), NETWORK.lowest, NETWORK.highest);
+
   function placing() {
     const fit = (axis, size) => {
       const values = [...nodes.values()].map((node) => node[axis]);
@@ -52,7 +54,7 @@ function createNetwork(title, describe, expand) {
       const scale = Math.min((size - 2 * NETWORK.margin) / (high - low || 1), 130);
       return (node) => size / 2 + (node[axis] - (low + high) / 2) * scale;
     };
-    return [fit("x", NETWORK.width - 40), fit("y", NETWORK.height)].map((place, axis) => (node) => place(node) + (axis ? 0 : 20));
+    return [fit("x", NETWORK.width - 40), fit("y", height())].map((place, axis) => (node) => place(node) + (axis ? 0 : 20));
   }
 
   /** Edges between the same two nodes are one line, with an arrowhead for each way. */
@@ -98,7 +100,7 @@ function createNetwork(title, describe, expand) {
       );
     });
     const lines = bundles.sort((a, b) => isNear(a) - isNear(b)).flatMap((own) => drawEdges(own, [x, y], radius, bundles.length <= MOST_NAMED_EDGES));
-    holder.replaceChildren(svg("svg", { class: "network", viewBox: `0 0 ${NETWORK.width} ${NETWORK.height}`, role: "group", "aria-label": title }, lines, drawn));
+    holder.replaceChildren(svg("svg", { class: "network", viewBox: `0 0 ${NETWORK.width} ${height()}`, role: "group", "aria-label": title }, lines, drawn));
     key.replaceChildren(scale.legend);
     if (hadFocus) holder.querySelector(".chosen")?.focus();
   }

@@ -104,6 +104,8 @@ def draw_defect_trees(trees: Sequence[LineagePanel]) -> StyledFigure:
     branches.set_linewidth(np.where(found, 2.6, branches.get_linewidth()).tolist())
     structural = cells["value"].isin(["missed", "extra"]).to_numpy()
     named = next((some for some in (found, structural) if some.sum() <= _NAMED_DEFECTS), found & False)
+    for label in [text for text in panel.texts if text.get_text() in set(cells["cell"][named])]:
+        label.remove()
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
     for turn, at in enumerate(np.flatnonzero(named)):
         cell, (start, end) = cells.iloc[at], branches.get_segments()[at]

@@ -1,5 +1,6 @@
 """`demo`: every analysis on a small simulated screen, and then the report."""
 
+import shlex
 import tempfile
 from pathlib import Path
 
@@ -65,6 +66,9 @@ def demo(store: Store, output: ReportFile = "demo-report.html", *, force: Force 
     log.info("\n%d of %d planted inductions were found with their senders: %s.", len(found), len(inductions), signals)
     log.info("\nThis graph now holds simulated data. Load your own into another, which --graph names.")
     log.info("The table sets what was planted beside what was found. Open the report: %s", output.resolve().as_uri())
+    log.info(
+        "To explore it all in a browser, run `%s`.", shlex.join(["lineagraph", "--graph", store.location, "explore"])
+    )
     return _findings(store, planted)
 
 

@@ -48,7 +48,7 @@ def plot_condition(
     missed = set(defects.loc[defects["kind"] == "missed", "path"])
 
     [comparison] = pair_with_controls(store, subjects, controls)
-    lineages = pull_lineages(store, comparison.embryos["embryo"].tolist(), ["lifetime"])
+    lineages = pull_lineages(store, comparison.embryos["embryo"].tolist(), ["birth", "lifetime"])
     own = averaged_tree(
         lineages.of_embryos(np.flatnonzero(comparison.subjects)), top.path, {*defects["path"]} - missed, missed
     )

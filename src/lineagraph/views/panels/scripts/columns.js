@@ -4,6 +4,7 @@
 const LONG_TEXT = 44;
 const LONG_NAME = 16;
 const ITEMS_SHOWN = 12;
+const CHARACTERS_SHOWN = 240;
 const GENE_COLUMNS = ["gene", "genes", "perturbed_gene", "reporter", "ligand", "receptor", "targets", "receptors"];
 const BASES = ["measured", "inferred", "annotated", "curated", "stale"];
 const TIME_COLUMNS = ["time", "finished"];
@@ -41,6 +42,10 @@ function plainColumn(key, rows) {
       if (Array.isArray(value) && value.length > ITEMS_SHOWN) {
         const more = linkButton(`and ${format(value.length - ITEMS_SHOWN)} more`, "Show all", () => more.parentNode.replaceChildren(...items(value)));
         return fill(cell, {}, [html("span", {}, items(value.slice(0, ITEMS_SHOWN)), ", ", more)]);
+      }
+      if (typeof value === "string" && value.length > CHARACTERS_SHOWN) {
+        const more = linkButton("more", "Show all", () => more.parentNode.replaceChildren(...host.linked(key, whole, row)));
+        return fill(cell, {}, [html("span", {}, `${whole.slice(0, CHARACTERS_SHOWN - 40)}… `, more)]);
       }
       if (key === "basis" && BASES.includes(value)) return fill(cell, {}, [html("span", { class: `badge ${value}` }, value)]);
       if (numeric && value != null && Number(whole.replaceAll(",", "")) !== value) cell.title = value;

@@ -190,9 +190,10 @@ widgets.embryo = async (figure, data) => {
   slider.value = host.recall(figure, "step") ?? firstStep();
   update();
 
-  /** The middle of the cell's life, or of that of the first marked cell. A cell of before the movie is its descendants. */
+  /** The middle of the cell's life, or of that of the first marked cell with a color. A cell of before the movie is its descendants. */
   function firstStep() {
-    const [lived] = [data.focus, ...marks.keys()].map((path) => steps.filter((step) => pathsAt(step).includes(path))).filter((own) => own.length);
+    const shown = [...marks.keys()].filter((path) => coloring.has?.(path) ?? true);
+    const [lived] = [data.focus, ...shown].map((path) => steps.filter((step) => pathsAt(step).includes(path))).filter((own) => own.length);
     if (lived) return lived[lived.length >> 1];
     if (marked != null && pathsAt(0).some((path) => path.startsWith(marked))) return 0;
     return slider.value;
