@@ -37,7 +37,7 @@ _SUBJECTS = {
 }
 _STOPWATCH = """
 const isDrawn = (section) => !section.ariaBusy && !section.querySelector(".view:not([hidden]) > .figure:empty");
-const isInSight = (section) => section.getBoundingClientRect().top < innerHeight;
+const isInSight = (section, _, __, box = section.getBoundingClientRect()) => box.top < innerHeight && box.bottom > 0;
 const frame = () => new Promise(requestAnimationFrame);
 window.seconds = (async () => {
   await new Promise((done) => addEventListener("DOMContentLoaded", done));
@@ -100,18 +100,21 @@ def measure(title: str, location: Path) -> None:
                 "ms",
                 note=f"median {median(waits):.0f} ms",
             )
-            saves = [_save_note(tab, cell) for cell in subjects["cell"][:3]]
-            report(f"{title}: save a note and show its page anew", median(saves), "s")
+            shown, whole = zip(*(_save_note(tab, cell) for cell in subjects["cell"][:3]), strict=True)
+            report(
+                f"{title}: save a note and show its page", median(shown), "s", note=f"whole in {median(whole):.2f} s"
+            )
             if tab.troubles:
                 raise RuntimeError(f"Not all pages opened cleanly: {tab.troubles}")
 
 
-def _save_note(tab: ExplorerPage, cell: str) -> float:
+def _save_note(tab: ExplorerPage, cell: str) -> tuple[float, float]:
     tab.go(address("cell", cell)).page.fill("#curate form [name=text]", "Made up for the benchmark")
     start = time.perf_counter()
     with tab.leaving():
         tab.page.keyboard.press("Enter")
-    return time.perf_counter() - start
+    waited, (shown, whole) = time.perf_counter() - start, tab.page.evaluate("seconds")
+    return waited - whole + shown, waited
 
 
 def _visit(tab: ExplorerPage, kind: str, name: str) -> tuple[float, float]:

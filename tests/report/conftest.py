@@ -2,15 +2,12 @@ import pytest
 
 import lineagraph
 from tests.report.lab import fill_lab_graph
-from tests.support.browser import CHROMIUM, ReportPage, chromium
+from tests.support.browser import ReportPage, chromium
 from tests.support.demo import demo  # noqa: F401
 
 
-# Not for the whole session: Playwright keeps an event loop running, which would break other tests' own.
 @pytest.fixture(scope="module")
 def browser():
-    if CHROMIUM is None:
-        pytest.skip("needs `chromium` on the PATH")
     with chromium() as browser:
         yield browser
 

@@ -22,10 +22,10 @@ def test_every_analysis_is_run_and_has_a_panel(demo):
         assert any(f"<code>{run}</code>" in section for section in panels.values()), run
 
 
-def test_it_says_that_the_data_are_simulated_and_ends_with_the_report(demo):
+def test_it_says_that_the_data_are_simulated_and_ends_with_the_report_and_the_explorer(demo):
     lines = demo.messages.splitlines()
     assert lines[0].startswith("All data in this demo are simulated")
-    assert lines[-1].endswith("/demo-report.html")
+    assert lines[-2].endswith("/demo-report.html") and lines[-1].endswith("/lineagraph.db explore`.")
     assert "Simulated data" in demo.report.read_text(encoding="utf-8")
     assert {file.name for file in demo.folder.iterdir()} == {"lineagraph.db", "demo-report.html"}
 

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium")
@@ -18,6 +19,9 @@ _MILLISECONDS = 120_000
 
 @contextmanager
 def chromium(offline=True, width=1440, height=900):
+    """Not for a whole test session: Playwright keeps an event loop running, which would break other tests' own."""
+    if CHROMIUM is None:
+        pytest.skip("needs `chromium` on the PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
         context = browser.new_context(viewport={"width": width, "height": height}, offline=offline)

@@ -49,7 +49,28 @@ class ExplorerPage(Page):
 
     def sentences(self):
         """What the page leads with: each sentence's basis, and its text."""
-        items = self.page.locator("#known li").evaluate_all(
+        items = self.page.locator("#known .sentences li").evaluate_all(
             "all => all.map(li => [...li.children].map(x => x.innerText))"
         )
         return [tuple(item) for item in items]
+
+    def table(self, panel):
+        """The rows in sight, by column. A rounded number has its whole value as a title, and gives that."""
+        return self.page.locator(f"#{panel} table:visible").first.evaluate(
+            """table => {
+                const titles = [...table.tHead.rows[0].cells].map(cell => cell.textContent);
+                const key = title => title.replaceAll(" ", "_");
+                const folded = ({ firstChild: { textContent: title }, textContent: all }) =>
+                    [key(title), all.slice(title.length)];
+                const below = ({ nextSibling: next }) => (next?.matches(".folded") ? next.querySelectorAll("div") : []);
+                return [...table.querySelectorAll("tbody tr:not(.folded)")].map(row => Object.fromEntries([
+                    ...[...row.cells].map((cell, i) => [key(titles[i]), cell.title || cell.textContent]),
+                    ...[...below(row)].map(folded),
+                ]));
+            }"""
+        )
+
+    def download(self, selector):
+        with self.page.expect_download() as coming:
+            self.page.click(selector)
+        return coming.value.path().read_text(encoding="utf-8")

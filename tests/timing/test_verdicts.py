@@ -208,3 +208,16 @@ def test_the_averaged_tree_follows_most_embryos_or_those_with_a_defect():
     assert usual.loc["0", "lifetime"] == np.nanmedian(lineages.cycle[:, lineages.paths.index("1100")])
     assert usual.loc["00", "birth"] == usual.loc[["", "0"], "lifetime"].sum()
     assert "00" not in arrested.index and "10" in arrested.index and arrested.loc["0", "lifetime"] > 80
+
+
+def test_averaged_subtrees_that_begin_at_different_times_share_one_clock():
+    whole = as_arrays([NORMAL] * 3)
+    kept = np.array([len(path) >= (4 if path.startswith("0") else 3) for path in whole.paths])
+    seen = {name: getattr(whole, name) & kept for name in ("present", "birth_seen", "divided")}
+    timed = {name: np.where(kept, getattr(whole, name), np.nan) for name in ("birth", "lifetime", "cycle")}
+    late = replace(whole, **seen, **timed)
+    late = replace(late, birth=late.birth + np.array([[0.0], [-20], [35]]))  # each movie has its own start
+    tree, births = averaged_tree(late, ""), pd.Series(np.median(whole.birth, axis=0), whole.paths)
+    tops = ["0000", "0111", "100", "101", "110"]
+    assert np.ptp(births[tops]) > 10
+    assert np.ptp(tree.loc[tops, "birth"] - births[tops]) < 2

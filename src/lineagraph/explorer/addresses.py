@@ -38,7 +38,7 @@ def link(kind: str, name: str, /, **query: Any) -> Markup:
     return link_to(address(kind, name, **query), name)
 
 
-def joined(parts: Iterable[object], most: int = 5) -> Markup:
+def joined(parts: Iterable[str], most: int = 5) -> Markup:
     """As in "a, b and c", or "a, b and 4 more"."""
     every = list(dict.fromkeys(parts))
     shown = [*every[:most], f"{len(every) - most:,} more"] if len(every) > most + 1 else every

@@ -49,6 +49,11 @@ def _folded(text: str) -> str:
     return _IGNORED.sub("", text.casefold())
 
 
+def _precedence(thing: Thing, how: int) -> tuple[object, ...]:
+    """So ADAL is the worm's neuron before it is a human gene or a term of anatomy."""
+    return how == _ORTHOLOG, KINDS.index(thing.kind) > KINDS.index("tissue"), thing.species is not None, how
+
+
 class Names:
     @classmethod
     def read(cls, store: Store, former: Self | None) -> Self:
@@ -86,7 +91,7 @@ class Names:
         hits: dict[Thing, Hit] = {}
         for way, pattern in enumerate((f"\n{folded}\n", f"\n{folded}", folded)):
             found = [self._spellings[place] for place in islice(self._places(pattern), _CANDIDATES)]
-            found.sort(key=lambda each: (each[2] != typed.strip(), each[1][1], each[1][2] > KINDS.index("tissue")))
+            found.sort(key=lambda each: (each[2] != typed.strip(), _precedence(each[3], each[1][1])))
             for _, (_, how, *_), text, thing in found:
                 found_as = (None, text, f"ortholog of {text}")[how]
                 note = " · ".join(filter(None, (thing.species, thing.dataset, found_as)))

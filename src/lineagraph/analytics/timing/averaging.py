@@ -49,7 +49,7 @@ def _shifts(lineages: Lineages, births: "pd.Series[float]") -> Floats:
     tops: dict[str, str] = {}
     for path in births.index:
         tops[path] = tops.get(path[:-1], path)
-    seen = pd.DataFrame(np.where(lineages.birth_seen, lineages.birth, np.nan), columns=lineages.paths)[births.index]
+    seen = pd.DataFrame(lineages.seen_births(), columns=lineages.paths)[births.index]
     common = seen.columns[2 * seen.count() >= len(seen)]
     firsts = {tops[path]: path for path in common[::-1]}
     lags = {

@@ -206,6 +206,8 @@ def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
             controls,
             best["dataset"],
         )
+    elif not _timed(store, cell):
+        yield say(MEASURED, "No loaded embryo shows it.")
     found = [row for row in store.rows("inductions", "inductions") if row["q"] is not None]
     senders = [row for row in store.rows("induction_senders", "inductions", cell=cell) if row["rank"] == 1]
     for row in list({row["pathway"]: row for row in found[::-1] if row["cell"] == cell}.values())[::-1]:

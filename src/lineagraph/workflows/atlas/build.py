@@ -33,11 +33,12 @@ Extras = Annotated[Sequence[str], Option("A further part.", flags="--with", choi
 
 @job("atlas", returns=_COLUMNS, creates=True)
 def atlas(store: Store, *, extras: Extras = (), cache: CacheFolder = None, mirror: Mirror = None) -> pd.DataFrame:
-    """Fetch, load and analyze the public reference data of C. elegans, in a few minutes.
+    """Fetch, load and analyze the public reference data of C. elegans, in a minute or two.
 
     The parts are the lineage and fates, genes and aliases, pathways, ligands, Tintori's transcriptomes and 20 wild
     types, and then their contacts, signals, barcodes and inductions. What the graph has is kept, so another run goes
-    on where this one stopped. A part that fails does not stop the others: IncompleteLoad is raised at the end.
+    on where this one stopped. A part that fails does not stop the others, and is reported at the end
+    (`IncompleteLoad`).
     """
     kept = Cache.at(cache, mirror)
     plans = plan(store, parts.sources_with(extras))

@@ -22,7 +22,7 @@ def refresh(store: Store) -> pd.DataFrame:
     """Run each stale result again, with its stored options and its inputs first.
 
     One whose inputs come out as they were is fresh again without being run. One that cannot be run, as when its
-    embryos are gone, stays stale and does not stop the others; IncompleteLoad is raised at the end.
+    embryos are gone, stays stale and does not stop the others; it fails at the end (`IncompleteLoad`).
     """
     rows, errors = [], []
     for analysis in analyses_in_order().values():

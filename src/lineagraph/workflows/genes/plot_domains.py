@@ -27,7 +27,7 @@ def plot_principal_images(store: Store, *, depth: Depth = 0.5, result: Result = 
 
 @plot()
 def plot_domains(store: Store, *, depth: Depth = 0.5, result: Result = None) -> Figure:
-    """The atlas: each domain's mean image in the sections at a depth, with its tissue, genes and stability."""
+    """Each domain's mean image in the sections at a depth, with its tissue, genes and stability."""
     result = choose_result(store, "domains", result)
     found = section_images(store, "domain", result)
     # Over all depths, or a cut that misses a domain would show its background as if that were the pattern.

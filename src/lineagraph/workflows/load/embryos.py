@@ -54,7 +54,7 @@ def load_embryos(
 ) -> pd.DataFrame:
     """Load traced embryos from files, folders or a sample sheet. The options fill a sheet's blanks.
 
-    A file that is refused does not stop the others: they are loaded, and then IncompleteLoad is raised.
+    A file that is refused does not stop the others: they are loaded, and then it fails (`IncompleteLoad`).
     """
     if not paths and sheet is None:
         raise UsageError("Name files or folders to load, or a sample sheet with --sheet.")

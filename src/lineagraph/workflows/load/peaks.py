@@ -39,7 +39,7 @@ def load_peaks(
 ) -> pd.DataFrame:
     """Load BED, ENCODE or peak callers' files. The options fill a sample sheet's blanks, and a file's name the rest.
 
-    A file that is refused does not stop the others: they are loaded, and then IncompleteLoad is raised.
+    A file that is refused does not stop the others: they are loaded, and then it fails (`IncompleteLoad`).
     """
     if not paths and sheet is None:
         raise UsageError("Name peak files or folders to load, or a sample sheet with --sheet.")
