@@ -25,7 +25,7 @@ check: lint
 test-neo4j: $(INSTALLED) neo4j
 	$(BIN)/python -m tests.support.neo4j_server $(MAKE) test
 
-# Installs the last commit from a wheel and from a git URL, each with all its dependencies, and runs the demo.
+# Installs the last commit from a wheel and from a git URL, each with all its dependencies, and runs the demo and the explorer.
 test-install: $(INSTALLED)
 	bash tests/graphdb/install.sh
 

@@ -1,4 +1,4 @@
-"""Remake the gallery's images and the report's, by running the commands of gallery.md in an empty folder."""
+"""Remake the manual's images, by running the commands of gallery.md in an empty folder."""
 
 import re
 import shlex
@@ -10,6 +10,8 @@ from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
+
+from lineagraph.explorer.running import exploring
 
 DOCS = Path(__file__).parent
 
@@ -45,6 +47,15 @@ def picture_report(report, target):
         page.locator("body").screenshot(path=target)
 
 
+def picture_explorer(graph, target):
+    with exploring(graph, port=0) as address, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_viewport_size({"width": 1280, "height": 690})
+        page.goto(address.replace("/?", "/cell/ABp?"))
+        page.wait_for_selector("body.ready")
+        page.screenshot(path=target)
+
+
 def save_with_palette(figure, target):
     """256 colors take a third of the space. Dithering would speckle the flat areas."""
     with Image.open(figure) as image:
@@ -56,5 +67,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="lineagraph-gallery-") as folder:
         run_commands(DOCS / "gallery.md", folder)
         picture_report(Path(folder, "demo-report.html"), DOCS / "images" / "report.png")
+        picture_explorer(Path(folder, "lineagraph.db"), DOCS / "images" / "explorer.png")
         for figure in Path(folder).glob("*.png"):
             save_with_palette(figure, DOCS / "images" / figure.name)

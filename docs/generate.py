@@ -46,7 +46,9 @@ def option_row(job, parameter):
         name = parameter.flags[0] + (f" / --no-{parameter.flags[0][2:]}" if parameter.default else "")
     else:
         name = f"{', '.join(parameter.flags)} {value}" + " ..." * parameter.is_list
-    return f"`{name}`", meaning(parameter), shown(default_of(parameter, job) or parameter.default)
+    default = default_of(parameter, job)
+    is_required = default is inspect.Parameter.empty and not parameter.is_argument
+    return f"`{name}`", meaning(parameter), "required" if is_required else shown(default or parameter.default)
 
 
 def columns(job):
