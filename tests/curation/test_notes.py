@@ -231,3 +231,12 @@ def test_awkward_names_stay_text(graph, load, cli):
     assert "=1+1" not in fields
     assert len(cli.rows("note", "undo", *range(1, 11))) == 10
     assert cli.rows("query", "MATCH (c:Cell) RETURN count(c) AS n") == [{"n": cells}]
+
+
+def test_a_note_on_a_pathway_of_the_panel_needs_no_run_and_goes_without_a_trace(graph):
+    ids = [graph.add_note("Redundant ligands", pathway=name)["id"].item() for name in ("notch", "panel/Notch")]
+    assert graph.notes()[["about", "status"]].to_numpy().tolist() == [["Notch", "current"]] * 2
+    assert len(graph.history("Notch")) == 2
+    for id, left in zip(ids, (1, 0), strict=True):
+        graph.undo_note(id)
+        assert len(graph.query("MATCH (p:PanelPathway) RETURN p")) == left

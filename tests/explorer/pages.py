@@ -51,8 +51,8 @@ def check_cell(tab, cli, cell, timed):
     assert f"The likeliest sender is {first['sender']}" in said(tab, "inferred")
     assert f"{cell} is highlighted" in tab.text("#embryo .status") and first["sender"] in tab.text("#embryo .status")
 
-    minutes, count, dataset = re.search(
-        r"takes (\S+) minutes, the median of (\d+) controls of (\S+)\.", said(tab.go(f"/cell/{timed}"), "measured")
+    minutes, dataset, count = re.search(
+        r"median cycle among controls is (\S+) in (\S+) \((\d+) embryos\)", said(tab.go(f"/cell/{timed}"), "measured")
     ).groups()
     cypher = """MATCH (e:Embryo {dataset: $dataset, control: true})-[:HAS_CELL]->(c:Cell {name: $cell})
         RETURN e.id AS embryo, c.cycle AS cycle, c.lifetime AS lifetime"""
@@ -71,7 +71,10 @@ def check_gene(tab, cli, gene):
     facts = ask(cli, "about_gene", gene=gene, limit=100)
     places = [row for topic in ("expression", "reporter", "anatomy") for row in facts if row["topic"] == topic]
     assert_shows(tab, "expression", places, "item value source")
-    assert f"it is on in {places[0]['total']:,} cells, most of all in {places[0]['item']}," in said(tab, "measured")
+    assert re.search(
+        rf"on in {places[0]['total']} of the \d+ cells measured, most of all in {places[0]['item']},",
+        said(tab, "measured"),
+    )
     assert all(tab.text(f"#{panel} .legend b").startswith(f"{gene} in ") for panel in ("embryo", "lineage"))
 
 

@@ -89,11 +89,17 @@ def test_a_note_and_a_claim_are_made_and_taken_back(tab, cli):
     tab.page.keyboard.press("Enter")
     assert "nothing-9" in tab.text("#curate .warning:visible") and "400" in tab.troubles.pop()
     save(tab, "Claim: Ea expresses …", object="fate-1")
-    assert "Ea expresses fate-1 (simulated)" in said(tab.go("/gene/fate-1"), "curated")
+    assert "Ea expresses fate-1 (simulated)." in said(tab.go("/gene/fate-1"), "curated")
     tab.answer = "a slip"
     with tab.leaving():
         tab.page.click("#claims button:text('Retract')")
     assert ask(cli, "claims") == [] and "a slip" in cli.rows("history")[0]["detail"]
+
+
+@pytest.mark.parametrize(("path", "subject"), [("/pathway/Notch", "Notch"), ("/condition/fate-1%20RNAi", "fate-1")])
+def test_a_note_shows_on_the_page_that_it_was_made_on(tab, path, subject):
+    save(tab.go(path), f"Note on {subject}", text=f"Made on {path}")
+    assert tab.table("notes")[0]["text"] == f"Made on {path}"
 
 
 def test_a_correction_makes_a_result_stale_and_refresh_renews_it(tab, cli):

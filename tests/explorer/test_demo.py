@@ -90,6 +90,9 @@ def test_a_view_comes_back_after_a_reload_and_after_back(tab):
     rows, clock = tab.table("neighbors"), tab.text("#embryo output")
     minutes = [float(row["minutes"]) for row in rows]
     assert len(rows) > 1 and all("MS" in row["neighbor"] for row in rows) and minutes == sorted(minutes)
+    tab.page.hover("#neighbors tbody a")
+    tab.wait_for_paint()
+    assert (scroll := tab.page.evaluate("scrollY")) > 720
     with tab.leaving():
         tab.page.click("#neighbors tbody a")
     assert tab.text("h1") == rows[0]["neighbor"]
@@ -97,6 +100,7 @@ def test_a_view_comes_back_after_a_reload_and_after_back(tab):
         move()
         tab.ready().wait_for_paint()
         assert (tab.table("neighbors"), tab.text("#embryo output")) == (rows, clock)
+        assert tab.page.evaluate("scrollY") == pytest.approx(scroll, abs=2)
     assert "token" not in tab.path
 
 

@@ -57,10 +57,20 @@ def test_the_signal_from_p2_to_abp_is_on_the_first_screen(tab):
 
 @pytest.mark.parametrize(
     ("typed", "title"),
-    [("ADAL", "ABplapaaaapp"), ("F02A9.6", "glp-1"), ("WBGene00001609", "glp-1"), ("NOTCH1", "NOTCH1"), ("wnt", "Wnt")],
+    [
+        ("ADAL", "ADAL (ABplapaaaapp)"),
+        ("F02A9.6", "glp-1"),
+        ("WBGene00001609", "glp-1"),
+        ("NOTCH1", "NOTCH1"),
+        ("wnt", "Wnt"),
+    ],
 )
 def test_any_name_leads_to_its_page(tab, typed, title):
     assert tab.go(f"/search?q={typed}&go=1").text("h1") == title
+
+
+def test_a_name_of_many_cells_gives_their_list(tab):
+    assert tab.go("/search?q=hyp7&go=1").page.locator("#hits li", has_text="hyp7").count() > 20
 
 
 def test_a_human_gene_finds_its_worm_orthologs(tab):

@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from lineagraph.explorer.names import Names
 from lineagraph.explorer.pages.page import Visit
 from lineagraph.explorer.snapshot import Snapshot
 from lineagraph.graphdb.engines.folder import is_read_only, is_store, server_of
-from lineagraph.graphdb.results.freshness import checked_runs
+from lineagraph.graphdb.engines.jvm import meanwhile
+from lineagraph.graphdb.results.freshness import StoredRun, checked_runs
 from lineagraph.graphdb.store import Store
 from lineagraph.model.errors import UsageError
 from lineagraph.workflows.curation.serve import serve
+
+_SECONDS_FOR_A_CHECK = 1
 
 
 class Access:
@@ -24,6 +28,8 @@ class Access:
         self.location, self._is_serving = str(self._folder or location), False
         self.title = self._folder.name if self._folder else "Neo4j"
         self._snapshot: Snapshot | None = None
+        self._jobs, self._checked, self._check = threading.Lock(), object(), Future[list[StoredRun]]()
+        self._check.set_result([])
         self.names = Index(lambda former: Names.read(self._store, former))
         if self._folder and not server_of(self._folder):
             if not is_store(self._folder):
@@ -61,16 +67,24 @@ class Access:
         with self._open() as store:
             yield store
 
+    @contextmanager
+    def job(self) -> Iterator[Store]:
+        """A connection for a job that writes. It checks the results itself, so the pages need not."""
+        with self._jobs, self.connection() as store:
+            yield store
+
     def snapshot(self) -> Snapshot:
-        """The graph as it is now."""
+        """The graph as it is now. Until a slow check of its results ends, those in doubt are shown as stale."""
         with self._lock:
             self._require_server()
             writes = self._store.count_writes()
             state = self._store.engine.position().now if writes is None else writes
-            if self._snapshot is None or self._snapshot.state != state:
-                if writes is not None:
-                    checked_runs(self._store)  # as any query does, so that the verdicts are reached once
-                self._snapshot = Snapshot(self._store, writes, state)
+            if writes is not None and not self._jobs.locked() and self._checked != state and self._check.done():
+                self._checked, self._check = state, meanwhile(lambda: checked_runs(self._store))
+                wait([self._check], _SECONDS_FOR_A_CHECK)
+            is_checked = writes is None or (self._checked == state and self._check.done())
+            if self._snapshot is None or (self._snapshot.state, self._snapshot.checks_runs) != (state, is_checked):
+                self._snapshot = Snapshot(self._store, writes, state, is_checked)
             return self._snapshot
 
     def visit(self, query: Mapping[str, str]) -> Visit:

@@ -140,7 +140,7 @@ class Explorer:
         with suppress(ValueError):
             name, *arguments = shlex.split(request.query_params.get("text", "").strip().removesuffix(";"))
             if (name := name.replace("-", "_")) in named_queries():
-                values = dict(argument.partition("=")[::2] for argument in arguments)
+                values = dict(word.partition("=")[::2] for word in arguments if word not in ("-p", "--param"))
                 return RedirectResponse(with_query(f"/query/{name}", **values), 303)
         return await self._page(cypher.editor_page, request)
 

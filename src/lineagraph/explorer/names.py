@@ -36,7 +36,10 @@ class Thing(NamedTuple):
 
 
 class Hit(NamedTuple):
-    """`note` tells namesakes apart, and says by which other name it was found."""
+    """`note` tells namesakes apart, and says by which other name it was found.
+
+    It `is_exact` if the text is a whole name of it, but not one that many of its kind share, as 23 cells do hyp7.
+    """
 
     name: str
     kind: str
@@ -98,7 +101,10 @@ class Names:
                 hits.setdefault(thing, Hit(thing.name, thing.kind, note, thing.address, way == 0))
             if len(hits) >= most:
                 break
-        return list(hits.values())[:most]
+        namesakes = Counter((hit.kind, hit.note) for hit in hits.values() if hit.is_exact and hit.note)
+        return [hit._replace(is_exact=hit.is_exact and namesakes[hit.kind, hit.note] < 2) for hit in hits.values()][
+            :most
+        ]
 
     def _places(self, pattern: str) -> Iterator[int]:
         at = 0

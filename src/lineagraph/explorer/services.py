@@ -103,7 +103,7 @@ class Services:
             return messages
 
         def on_its_own_connection() -> list[str]:
-            with self._access.connection() as store:
+            with self._access.job() as store:
                 return perform(store)
 
         return _json(await run_in_threadpool(on_its_own_connection))

@@ -110,7 +110,9 @@ def section(visit: Visit, page: Page, part: Part, panel: Panel) -> Markup:
 
 def problem_of(error: Exception) -> str:
     if isinstance(error, ReadOnlyError):
-        return "This could change the graph or read a file. Start `lineagraph explore --write`, and tick the box."
+        return (
+            "This could change the graph or read a file. With `lineagraph explore --write`, tick the box to allow it."
+        )
     if isinstance(error, QueryTimeout):
         return "The query was stopped."
     return (

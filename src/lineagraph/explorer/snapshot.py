@@ -25,8 +25,9 @@ Row = dict[str, Any]
 class Snapshot(View):
     """It cannot write. `state` tells whether the graph is still as it was."""
 
-    def __init__(self, store: Store, writes: int | None, state: Hashable) -> None:
+    def __init__(self, store: Store, writes: int | None, state: Hashable, checks_runs: bool) -> None:
         super().__init__(store)
+        self.checks_runs = checks_runs
         self._writes, self.state, self.memory = writes, state, Memory()
 
     @property

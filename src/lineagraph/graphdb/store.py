@@ -43,6 +43,7 @@ class Store:
     """
 
     is_rehearsal = False
+    checks_runs = True  # else a result that a write has put in doubt counts as stale
 
     def __init__(
         self, location: str | Path, *, create: bool = True, restoring: bool = False, held: bool = False

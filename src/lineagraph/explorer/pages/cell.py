@@ -1,7 +1,9 @@
 """A cell's page."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from statistics import median, stdev
 
 import pandas as pd
@@ -11,22 +13,26 @@ from lineagraph.analytics.timing.baseline import OPENING_MINUTES
 from lineagraph.explorer.addresses import joined, link, links
 from lineagraph.explorer.forms import form_of
 from lineagraph.explorer.pages import curation
-from lineagraph.explorer.pages.figures import embryo_part, tree_part
+from lineagraph.explorer.pages.figures import embryo_part, embryo_rows, tree_part
 from lineagraph.explorer.pages.page import Page, Part, Visit
 from lineagraph.explorer.pages.sentences import (
     Sentence,
     lead,
     number,
-    of_curators,
+    of_claims,
     of_expression,
     of_induction,
+    of_notes,
     of_topic,
+    of_transformations,
     say,
 )
 from lineagraph.explorer.pages.tables import ANNOTATED, INFERRED, MEASURED, answer, known, table_part
 from lineagraph.explorer.snapshot import Reading, Row
 from lineagraph.graphdb.claims import read_naming
-from lineagraph.model.annotation import LINEAGE_COLLECTION
+from lineagraph.graphdb.store import Store
+from lineagraph.model.annotation import CONTACT_SUPPORT, LINEAGE_COLLECTION
+from lineagraph.model.errors import UsageError
 from lineagraph.model.names import name_of, path_of, sister_of
 from lineagraph.model.wording import counted
 from lineagraph.queries.lineage.lookup import require_cell
@@ -139,12 +145,18 @@ def cell_page(visit: Visit, name: str) -> Page:
         curation.history_part(cell),
     ]
     line = Markup(" → ").join(link("cell", name_of(path[:end])) for end in range(len(path)))
-    return Page(cell, "cell", parts, line + (" → " if path else "") + cell)
+    terminal = _node(visit.graph, cell).get("terminal_name", cell)
+    return Page(cell if terminal == cell else f"{terminal} ({cell})", "cell", parts, line + " → " * bool(path) + cell)
 
 
 def _neighbors(store: Reading, cell: str) -> list[Row]:
-    """Those that it touches for longest come first."""
-    return sorted(store.rows("cell_neighbors", cell=cell), key=lambda row: -(row["minutes"] or 0))
+    """Those of the data, without any that is merely claimed. Those that it touches for longest come first."""
+    usual = (row for row in store.rows("cell_neighbors", cell=cell) if (row["support"] or 0) >= CONTACT_SUPPORT)
+    return sorted(usual, key=lambda row: -(row["minutes"] or 0))
+
+
+def _node(store: Store, cell: str) -> Row:
+    return dict(store.ask("about_cell", cell=cell)["cell"].item())
 
 
 def _timed(store: Reading, cell: str) -> list[Row]:
@@ -166,6 +178,8 @@ def _cycles(store: Reading, cell: str) -> pd.DataFrame:
         }
         for row in _timed(store, cell)
     ]
+    if not rows and not store.once(embryo_rows):
+        raise UsageError("The graph has no embryos. Run `lineagraph load embryos`.")
     return pd.DataFrame(rows)
 
 
@@ -184,10 +198,10 @@ def _notes(store: Reading, cell: str) -> pd.DataFrame:
 
 
 def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
-    topics = ("name", "lineage", "claim", "note", "expression", "reporter", "transformation")
+    topics = ("lineage", "note", "expression", "reporter", "transformation")
     facts = [fact for topic in topics for fact in store.rows("about_cell", cell=cell, topic=topic, limit=100)]
-    yield _of_kin(cell, facts)
-    if fates := store.rows("cell_fates", cell=cell):
+    yield _of_kin(cell, facts, node := _node(store, cell))
+    if not node.get("dies") and (fates := store.rows("cell_fates", cell=cell)):
         collection = min((row["collection"] for row in fates), key=lambda name: name != LINEAGE_COLLECTION)
         shares = [
             link("tissue", row["tissue"]) + (f" ({row['share']:.0%})" if row["share"] < 1 else "")
@@ -195,17 +209,16 @@ def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
             if row["collection"] == collection
         ]
         whose = "Its descendants' fates are" if shares[1:] else "Its fate is"
-        yield say(ANNOTATED, "{} {}.", whose, joined(shares, 3))
+        if shares != [link("tissue", "other")]:
+            yield say(ANNOTATED, "{} {}.", whose, joined(shares, 3))
     timed = [row for row in _timed(store, cell) if row["control"] and row["cycles"]]
-    if best := max(timed, key=lambda row: len(row["cycles"]), default=None):
-        controls = counted(len(best["cycles"]), "control")
-        yield say(
-            MEASURED,
-            "Its cycle takes {} minutes, the median of {} of {}.",
-            number(median(best["cycles"])),
-            controls,
-            best["dataset"],
-        )
+    medians = [
+        f"{number(median(own))} in {dataset} ({counted(len(own), 'embryo')})"
+        for dataset in dict.fromkeys(row["dataset"] for row in sorted(timed, key=lambda row: -len(row["cycles"])))
+        for own in [[cycle for row in timed if row["dataset"] == dataset for cycle in row["cycles"]]]
+    ]
+    if medians:
+        yield say(MEASURED, "In minutes, its median cycle among controls is {}.", joined(medians, 3))
     elif not _timed(store, cell):
         yield say(MEASURED, "No loaded embryo shows it.")
     found = [row for row in store.rows("inductions", "inductions") if row["q"] is not None]
@@ -218,9 +231,9 @@ def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
             Markup("{} to {}").format(link("pathway", row["pathway"]), link("cell", row["cell"])) for row in sent
         )
         yield say(INFERRED, "It is the likeliest sender of {}.", joined(signals))
-    if neighbors := [row["neighbor"] for row in _neighbors(store, cell) if row["support"] is not None]:
+    if neighbors := [row["neighbor"] for row in _neighbors(store, cell)]:
         yield say(INFERRED, "It touches {}.", links("cell", neighbors, 6))
-    yield from list(of_expression(facts, "In {} it has {} on, most of all {}.", "gene"))[:1]
+    yield from islice(of_expression(store, facts, "gene"), 1)
     defects = [row for row in store.rows("cell_defects", "defects", "reference", root=cell) if row["cell"] == cell]
     changes = (
         Markup("{} under {}").format(_CHANGES[row["kind"]], link("condition", row["condition"], dataset=row["dataset"]))
@@ -228,16 +241,13 @@ def _tell(visit: Visit, cell: str, store: Reading) -> Iterator[Sentence]:
     )
     if defects:
         yield say(INFERRED, "It {}.", joined(changes, 2))
-    if others := [fact for fact in of_topic(facts, "transformation") if f", {cell} takes" in fact["detail"]]:
-        yield say(
-            others[0]["basis"],
-            "It takes another cell's timing under {}.",
-            links("condition", [fact["item"] for fact in others], 3),
-        )
-    yield from of_curators(visit, facts)
+    own = [fact for fact in of_topic(facts, "transformation") if re.search(rf"(turns|,) {cell} ", fact["detail"])]
+    yield from of_transformations(visit, own)
+    yield from of_claims(visit, store, read_naming(store, "CanonicalCell", [cell]))
+    yield from of_notes(visit, facts)
 
 
-def _of_kin(cell: str, facts: list[Row]) -> Sentence:
+def _of_kin(cell: str, facts: list[Row], node: Row) -> Sentence:
     kin = {
         relation: links("cell", names)
         for relation in ("mother", "sister", "daughter")
@@ -246,10 +256,9 @@ def _of_kin(cell: str, facts: list[Row]) -> Sentence:
     text = Markup("a daughter of {}").format(kin["mother"]) if "mother" in kin else Markup("the zygote")
     text += Markup(", and the sister of {}.").format(kin["sister"]) if "sister" in kin else "."
     text += Markup(" It divides into {}.").format(kin["daughter"]) if "daughter" in kin else ""
-    for fact in of_topic(facts, "name")[1:]:
-        text += (
-            f" It is {fact['item']}: {fact['detail']}."
-            if fact["item"] != cell
-            else f" It is listed as: {fact['detail']}."
-        )
+    if node.get("dies"):
+        text += " It dies in the embryo."
+    elif node.get("terminal_name", cell) != cell:
+        about = node.get("description", "").rstrip(".")
+        text += f" It is {node['terminal_name']}{': ' * bool(about)}{about}."
     return say(ANNOTATED, "{} is {}", cell, text)

@@ -90,7 +90,9 @@ def comparison_part(visit: Visit, own: Side, dataset: str) -> Part:
             mates = [
                 Side(id) for id, row in rows.items() if row["named"] and id != own.embryo and row["dataset"] == dataset
             ]
-            other = next(iter([*usual, *mates, own]))
+            other = next(iter([*usual, *mates, *(side for side in groups if side.dataset != dataset), own]))
+        if other.in_address not in (choice[2] for choice in choices):
+            choices.insert(0, ("", "Itself" if other == own else other.embryo or other.condition, other.in_address))
         defects = _defects(store, own)
         both = store.once(_tree, own, defects).beside(store.once(_tree, other, _defects(store, other)))
         if not both.present.any(axis=1).all():

@@ -12,12 +12,14 @@ from lineagraph.explorer.pages import curation
 from lineagraph.explorer.pages.comparison import Side, comparison_part
 from lineagraph.explorer.pages.figures import embryo_rows
 from lineagraph.explorer.pages.page import Page, Visit
-from lineagraph.explorer.pages.sentences import Sentence, lead, say, with_links
+from lineagraph.explorer.pages.sentences import TESTS, Sentence, lead, say, with_links
 from lineagraph.explorer.pages.tables import INFERRED, MEASURED, answer, table_part
 from lineagraph.explorer.snapshot import Reading, Row
+from lineagraph.graphdb.claims import read_naming
 from lineagraph.model.errors import unknown
 from lineagraph.model.wording import counted
 
+_GENES = "UNWIND $embryos AS id MATCH (:Embryo {id: id})-[:PERTURBS]->(g:Gene) RETURN DISTINCT g.id AS id"
 _SPATIAL = ("reference", "contacts", "reporters")
 
 
@@ -33,6 +35,8 @@ def condition_page(visit: Visit, condition: str) -> Page:
     own: Row = {"condition": condition, "dataset": dataset}
     embryos = [row for row in every if own.items() <= row.items()]
     genes = list(dict.fromkeys(gene for row in embryos for gene in (row["perturbed_gene"] or "").split(";") if gene))
+
+    gene_ids = visit.graph.read(_GENES, {"embryos": [row["embryo"] for row in embryos]})["id"].tolist()
 
     def listed(store: Reading) -> pd.DataFrame:
         store.once(embryo_rows)
@@ -94,7 +98,8 @@ def condition_page(visit: Visit, condition: str) -> Page:
         *([] if all(row["control"] for row in embryos) else verdicts),
         table_part("condition.embryos", listed),
         *(curation.forms_part(visit, forms) if forms else []),
-        curation.notes_part(visit, partial(_notes, ids={row["embryo"] for row in embryos})),
+        *([curation.claims_part(visit, lambda store: read_naming(store, "Gene", gene_ids))] if gene_ids else []),
+        curation.notes_part(visit, partial(_notes, ids={row["embryo"] for row in embryos}, genes=gene_ids)),
     ]
     others = [link_to(address("condition", condition, dataset=name), name) for name in datasets if name != dataset]
     return Page(
@@ -105,10 +110,11 @@ def condition_page(visit: Visit, condition: str) -> Page:
     )
 
 
-def _notes(store: Reading, ids: set[str]) -> pd.DataFrame:
-    """Those on its embryos and their cells."""
+def _notes(store: Reading, ids: set[str], genes: list[str]) -> pd.DataFrame:
+    """Those on its embryos, their cells and its genes."""
     notes = store.ask("note_subjects")
-    return answer("notes", where={"id": notes.loc[notes["embryo"].isin(ids), "note"].tolist()})(store)
+    own = notes["embryo"].isin(ids) | notes["id"].isin(genes)
+    return answer("notes", where={"id": notes.loc[own, "note"].tolist()})(store)
 
 
 def _tell(
@@ -120,8 +126,10 @@ def _tell(
         return [row for row in rows if row["result"] == rows[0]["result"]]
 
     store.once(embryo_rows)
-    lacks = Markup(" They lack {}.").format(links("gene", genes)) if genes else ""
-    controls = " They are controls." * all(row["control"] for row in embryos)
+    lacks = Markup(" It perturbs {}.").format(links("gene", genes)) if genes else ""
+    remarks = " It is a control." * all(row["control"] for row in embryos)
+    if excluded := sum(row["excluded"] for row in embryos):
+        remarks += f" Curators have excluded {counted(excluded, 'embryo')}."
     yield say(
         MEASURED,
         "{} has {} in {}.{}{}",
@@ -129,16 +137,16 @@ def _tell(
         counted(len(embryos), "embryo"),
         link("data set", own["dataset"]),
         lacks,
-        controls,
+        remarks,
     )
     for row in [row for row in of_it(store.rows("gene_defects", "defects")) if not row["control"]][:1]:
         if row["affected"]:
             focus = Markup(", most of all in {}").format(link("cell", row["focus"])) if row["focus"] else ""
             yield say(
                 INFERRED,
-                "It is affected (q = {:.2g}), by the tests of {}{}.",
+                "It differs from its controls (q = {:.2g}) in {}{}.",
                 row["q"],
-                joined(row["phenotypes"]),
+                joined(TESTS[test] for test in row["phenotypes"]),
                 focus,
             )
         elif row["affected"] is None:

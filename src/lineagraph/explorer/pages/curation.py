@@ -32,8 +32,12 @@ def _listing(visit: Visit, panel: Panel, pull: Callable[[Reading], pd.DataFrame]
     return Part(panel, read)
 
 
+def _none(visit: Visit, command: str) -> str:
+    return "There are none." + f" Make one with `lineagraph {command}`, or here with `--write`." * (not visit.write)
+
+
 def notes_part(visit: Visit, pull: Callable[[Reading], pd.DataFrame]) -> Part:
-    empty = "There are none. `lineagraph note add` makes one."
+    empty = _none(visit, "note add")
     panel = Panel("notes", "Notes", "Remarks and corrections.", "curated", empty=empty, basis=CURATED)
     return _listing(visit, panel, pull, _UNDO)
 
@@ -57,7 +61,7 @@ def claims_part(visit: Visit, pull: Callable[[Reading], Sequence[Claim]]) -> Par
 
     about, empty = (
         "What papers showed, and what the data alone say of it.",
-        "There are none. `lineagraph claim add` makes one.",
+        _none(visit, "claim add"),
     )
     return _listing(visit, Panel("claims", "Claims", about, "curated", empty=empty, basis=CURATED), judged, _RETRACT)
 

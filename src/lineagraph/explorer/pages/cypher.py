@@ -51,6 +51,7 @@ def answer_part(text: str, parameters: Mapping[str, Any], *, write: bool = False
             for row in shown.itertuples(index=False, name=None)
         ]
         summary = f"{counted(len(found), 'row') if len(found) else 'No rows'} in {time.perf_counter() - start:.2f} s."
+        summary = f"It ran, and is in the history. {summary}" if write else summary
         table = {"columns": columns, "rows": rows, "total": len(found), "whole": found}
         return table | {"summary": summary, "network": network_of(shown), "once": write}
 

@@ -12,20 +12,15 @@ from lineagraph.explorer.pages import curation
 from lineagraph.explorer.pages.comparison import Side, comparison_part
 from lineagraph.explorer.pages.figures import embryo_rows, linked_tree
 from lineagraph.explorer.pages.page import Page, Part, Visit
-from lineagraph.explorer.pages.sentences import Sentence, lead, number, say
+from lineagraph.explorer.pages.sentences import TESTS, Sentence, lead, number, say
 from lineagraph.explorer.pages.tables import CURATED, INFERRED, MEASURED, answer, table_part
 from lineagraph.explorer.snapshot import Reading, Row
+from lineagraph.model.embryos import UNKNOWN_CONDITION
 from lineagraph.model.wording import counted
 from lineagraph.queries.lineage.lookup import require_embryo
 from lineagraph.views.panels.panel import Panel
 from lineagraph.workflows.report.shared import Data
 
-_DEFECTS = {
-    "timing": "its cells' timing",
-    "topology": "which cells divide",
-    "clock": "its pace",
-    "slowing": "how it slows",
-}
 _VERDICT = (
     "defective focus timing_defect topology_defect clock_defect slowing_defect clock timing_distance topology_conflicts"
 )
@@ -39,8 +34,10 @@ def embryo_page(visit: Visit, name: str) -> Page:
         form_of(f"Note on {embryo}", "add_note", fixed, text={"label": "note"}, cell={}, evidence={}),
         form_of("Exclude it, or a sublineage", "exclude", fixed, cell={}, **why),
         *[form_of("Swap two sisters", "swap", fixed, cell={}, **why)] * row["named"],
-        form_of("Name its cells", "name", {"embryos": json.dumps([embryo])}, controls={}, given={}, min_confidence={}),
     ]
+    if row["has_positions"]:
+        asked = {name: dict[str, str]() for name in ("controls", "given", "min_confidence")}
+        forms.append(form_of("Name its cells", "name", {"embryos": json.dumps([embryo])}, **asked))
     parts = [
         lead(partial(_tell, row)),
         *(_by_name(visit, row) if row["named"] else [_by_links(embryo)]),
@@ -51,7 +48,8 @@ def embryo_page(visit: Visit, name: str) -> Page:
     ]
     queries = [
         "subtree",
-        *(("explain_distance", "contact_changes", "suspect_names") if row["named"] else ()),
+        *["explain_distance"] * row["named"],
+        *(("contact_changes", "suspect_names") if row["named"] and row["has_positions"] else ()),
         "cell_namings",
     ]
     more = Markup(" · ").join(link_to(with_query(f"/query/{query}", embryo=embryo), query) for query in queries)
@@ -114,7 +112,8 @@ def _by_name(visit: Visit, row: Row) -> list[Part]:
 def _tell(row: Row, store: Reading) -> Iterator[Sentence]:
     embryo = row["embryo"]
     store.once(embryo_rows)
-    of = link("condition", row["condition"], dataset=row["dataset"]) if row["condition"] else "no stated condition"
+    is_stated = row["condition"] not in (None, UNKNOWN_CONDITION)
+    of = link("condition", row["condition"], dataset=row["dataset"]) if is_stated else "no stated condition"
     lasting = f" for {number(row['duration'])} minutes" if row["duration"] else ""
     reporter = Markup(" It reports {}.").format(links("gene", row["reporter"].split(";"))) if row["reporter"] else ""
     values = (
@@ -132,7 +131,7 @@ def _tell(row: Row, store: Reading) -> Iterator[Sentence]:
         )
     verdicts = store.rows("embryo_defects", "defects", condition=row["condition"]) if row["named"] else []
     for verdict in [each for each in verdicts if each["embryo"] == embryo][:1]:
-        kinds = [text for kind, text in _DEFECTS.items() if verdict[f"{kind}_defect"]]
+        kinds = [text for kind, text in TESTS.items() if verdict.get(f"{kind}_defect")]
         focus = Markup(", most of all in {}").format(link("cell", verdict["focus"])) if verdict["focus"] else ""
         pace = f" Its cycles take {verdict['clock']:.2f} times as long as theirs." if verdict["clock"] else ""
         if verdict["defective"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 import pandas as pd
 from markupsafe import Markup
@@ -10,7 +11,17 @@ from lineagraph.explorer.addresses import joined, link, link_to, links
 from lineagraph.explorer.pages import curation
 from lineagraph.explorer.pages.figures import embryo_part, embryo_rows, tree_part, where_of
 from lineagraph.explorer.pages.page import Page, Part, Visit
-from lineagraph.explorer.pages.sentences import Sentence, lead, of_curators, of_expression, of_topic, say, with_links
+from lineagraph.explorer.pages.sentences import (
+    Sentence,
+    lead,
+    of_claims,
+    of_expression,
+    of_notes,
+    of_topic,
+    of_transformations,
+    say,
+    with_links,
+)
 from lineagraph.explorer.pages.tables import ANNOTATED, FACTS_A_TOPIC, INFERRED, answer, known, table_part
 from lineagraph.explorer.pages.trees import marked_clades_part
 from lineagraph.explorer.snapshot import Reading, Row
@@ -35,6 +46,7 @@ def gene_page(visit: Visit, name: str) -> Page:
     parts = [
         lead(partial(_tell, visit, id, gene, species), None if species else "narrower"),
         *own,
+        table_part("gene.names", about("name")),
         table_part("gene.orthologs", about("ortholog")),
         table_part("gene.partners", about("target, regulator, interaction")),
         *curation.forms_part(visit, [curation.note_form(gene, gene=id), *curation.claim_forms("gene", gene, id)]),
@@ -96,10 +108,9 @@ def defects_without(store: Reading, genes: Sequence[str]) -> pd.DataFrame | None
 
 
 def _tell(visit: Visit, id: str, gene: str, species: str | None, store: Reading) -> Iterator[Sentence]:
-    topics = "name claim note pathway ligand receptor ortholog induction expression reporter"
+    topics = "note pathway ligand receptor ortholog induction expression reporter"
     facts = _facts(store, id, *topics.split(), "knock-down", "transformation", "phenotype")
-    others = [Markup(" Its {} are {}.").format(fact["item"], fact["detail"]) for fact in of_topic(facts, "name")[1:]]
-    yield say(ANNOTATED, "{} is a gene of <i>{}</i>.{}", gene, species or WORM.name, Markup().join(others))
+    yield say(ANNOTATED, "{} is a gene of <i>{}</i>.", gene, species or WORM.name)
     pathways = of_topic(facts, "pathway")
     if roles := [fact for fact in pathways if ", as a " in (fact["detail"] or "")]:
         parts = (
@@ -120,7 +131,7 @@ def _tell(visit: Visit, id: str, gene: str, species: str | None, store: Reading)
     ):
         if own := of_topic(facts, topic):
             yield say(own[0]["basis"], template, links("gene", [fact["item"] for fact in own], 4))
-    yield from of_expression(facts, "In {} it is on in {}, most of all in {}.", "cell")
+    yield from islice(of_expression(store, facts, "cell"), 2)
     if acts := of_topic(facts, "induction"):
         parts = (
             Markup("{} ({})").format(link("cell", fact["item"]), fact["detail"].partition(":")[0]) for fact in acts
@@ -134,9 +145,7 @@ def _tell(visit: Visit, id: str, gene: str, species: str | None, store: Reading)
             with_links(visit, fact["detail"]),
             ", ".join(fact["evidence"]),
         )
-    for fact in list({fact["basis"]: fact for fact in of_topic(facts, "transformation")[::-1]}.values())[::-1]:
-        text = fact["detail"].partition(";")[0]
-        yield say(fact["basis"], "{}.", with_links(visit, text[0].upper() + text[1:]))
+    yield from of_transformations(visit, facts)
     if seen := [fact["item"] for fact in of_topic(facts, "phenotype") if not fact["item"].startswith("not ")]:
         yield say(ANNOTATED, "Its phenotypes: {}.", links("phenotype", seen, 3))
     if species and (clades := records(store.ask("marked_clades", gene=id, pathways=[]))):
@@ -145,4 +154,5 @@ def _tell(visit: Visit, id: str, gene: str, species: str | None, store: Reading)
             "It marks {} of the cell-type trees.",
             link_to("#marked", f"{len(clades)} clade{'s' * (len(clades) > 1)}"),
         )
-    yield from of_curators(visit, facts)
+    yield from of_claims(visit, store, read_naming(store, "Gene", [id]))
+    yield from of_notes(visit, facts)

@@ -62,6 +62,7 @@ def home_page(visit: Visit, title: str) -> Page:
                 panel.analysis not in (None, *runs["analysis"]),
             )
             for _, panel in own
+            if panel.id != "lineage" or visit.names.called("P0")
         ]
         for heading, own in _sections().items()
     }
@@ -120,6 +121,8 @@ def _tell(visit: Visit, store: Reading) -> Iterator[Sentence]:
         "Search for any name above, or start at {}.",
         links("cell", cells, len(cells)) if cells else link_to("/schema", "the schema"),
     )
+    if samples := [row["cell_type"] for row in store.rows("peak_sets")]:
+        yield say("", "Its samples are {}.", links("sample", samples, 4))
     if sizes["genes"]:
         yield say("", "The signaling pathways are {}.", links("pathway", read_panel(), 30))
 

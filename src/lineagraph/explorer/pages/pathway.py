@@ -13,14 +13,22 @@ from lineagraph.explorer.pages import curation
 from lineagraph.explorer.pages.figures import embryo_part, tree_part, where_of
 from lineagraph.explorer.pages.gene import defects_without
 from lineagraph.explorer.pages.page import Page, Part, Visit
-from lineagraph.explorer.pages.sentences import Sentence, lead, of_responses, say, with_links
-from lineagraph.explorer.pages.tables import ANNOTATED, CURATED, INFERRED, MEASURED, answer, table_part
+from lineagraph.explorer.pages.sentences import (
+    Sentence,
+    lead,
+    of_claims,
+    of_measured_cells,
+    of_responses,
+    say,
+    with_links,
+)
+from lineagraph.explorer.pages.tables import ANNOTATED, INFERRED, MEASURED, answer, table_part
 from lineagraph.explorer.pages.trees import marked_clades_part
 from lineagraph.explorer.snapshot import Reading, Row
 from lineagraph.graphdb.claims import read_claims
 from lineagraph.loaders.genes.panel import read_panel
 from lineagraph.model.annotation import ROLES
-from lineagraph.model.claims import IN_PATHWAY, Claim
+from lineagraph.model.claims import IN_PATHWAY, PANEL_PREFIX, Claim
 from lineagraph.model.errors import unknown
 from lineagraph.model.species import WORM
 from lineagraph.model.wording import counted
@@ -76,16 +84,18 @@ def _find(visit: Visit, name: str) -> _Pathway:
 def pathway_page(visit: Visit, name: str) -> Page:
     pathway = _find(visit, name)
     key = pathway.ids[0] if len(pathway.ids) == 1 and not pathway.is_position else pathway.key
+    noted = PANEL_PREFIX + key if pathway.is_position else key
     members = table_part("pathway.genes", pathway.members)
     own = [members, marked_clades_part(pathways=pathway.ids)] if pathway.species else _of_worm(visit, pathway, members)
     parts = [
         lead(partial(_tell, visit, pathway), None if pathway.species else "narrower"),
         *own,
         *curation.forms_part(
-            visit, [curation.note_form(pathway.name, pathway=key), *curation.claim_forms("pathway", pathway.name, key)]
+            visit,
+            [curation.note_form(pathway.name, pathway=noted), *curation.claim_forms("pathway", pathway.name, key)],
         ),
         curation.claims_part(visit, pathway.claims),
-        curation.notes_part(visit, curation.notes_on(["Pathway"], "id", pathway.ids)),
+        curation.notes_part(visit, curation.notes_on(["Pathway", "PanelPathway"], "id", [key, noted, *pathway.ids])),
         curation.history_part(pathway.name, *pathway.ids),
     ]
     subtitle = (
@@ -165,13 +175,15 @@ def _tell(visit: Visit, pathway: _Pathway, store: Reading) -> Iterator[Sentence]
     else:
         yield from of_responses(pathway.inductions(store), "A response to it begins")
         expressed = [row for row in store.rows("pathway_expression", pathway=pathway.key) if row["expressed"]]
-        for dataset, count in Counter(row["dataset"] for row in expressed).most_common(1):
+        tables = set(store.ask("expression_sets", dataset=None)["dataset"])
+        counts = Counter(row["dataset"] for row in expressed)
+        if dataset := max(counts, key=lambda name: (name in tables, counts[name]), default=None):
             most = [row["cell"] for row in expressed if row["dataset"] == dataset][:3]
             yield say(
-                MEASURED,
-                "In {}, {} have some of its genes on, and {} the most.",
+                MEASURED if dataset in tables else INFERRED,
+                "In {} some of its genes are on in {}, and the most in {}.",
                 dataset,
-                counted(count, "cell"),
+                of_measured_cells(store, dataset, counts[dataset]),
                 links("cell", most),
             )
         changes = [
@@ -184,5 +196,4 @@ def _tell(visit: Visit, pathway: _Pathway, store: Reading) -> Iterator[Sentence]
         ]
         if changes:
             yield say(INFERRED, "{}.", joined(changes, 3))
-    for claim in pathway.claims(store)[:-3:-1]:
-        yield say(CURATED, "{} ({}).", with_links(visit, claim.sentence), claim.evidence[:60])
+    yield from of_claims(visit, store, pathway.claims(store))

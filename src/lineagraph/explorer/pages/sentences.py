@@ -10,7 +10,21 @@ from lineagraph.explorer.linking import Linker
 from lineagraph.explorer.pages.page import Part, Visit, render
 from lineagraph.explorer.pages.tables import BASES, CURATED, INFERRED
 from lineagraph.explorer.snapshot import Reading, Row
+from lineagraph.model.claims import Claim
+from lineagraph.model.wording import counted
+from lineagraph.queries.curation.claim_support import support_of
 from lineagraph.views.panels.panel import Panel
+
+# What each test of `analyze defects` looks at.
+TESTS = {
+    "timing": "the timing of its lineage",
+    "cells": "single cells",
+    "topology": "which cells divide",
+    "clock": "its pace",
+    "slowing": "how it slows",
+}
+_CLAIMS_TOLD = 2
+_VERDICTS = {"supported": " The data support it.", "contradicted": " The data contradict it."}
 
 
 class Sentence(NamedTuple):
@@ -73,28 +87,64 @@ def of_responses(rows: Sequence[Row], subject: str) -> Iterator[Sentence]:
         yield say(INFERRED, "{} in {}.", subject, joined(parts, 4))
 
 
-def of_expression(facts: Sequence[Row], template: str, kind: str) -> Iterator[Sentence]:
-    """One for each of the first data sets. `template` takes the data set, how many are on, and the highest."""
+def of_expression(store: Reading, facts: Sequence[Row], kind: str) -> Iterator[Sentence]:
+    """One for each data set, from the rows of `about_cell` or `about_gene`. Their items are of this `kind`."""
     by_source: dict[str, list[Row]] = {}
     for fact in of_topic(facts, "expression") + of_topic(facts, "reporter"):
         if fact["value"] is not None:
             by_source.setdefault(fact["source"], []).append(fact)
-    for source, own in list(by_source.items())[:2]:
-        name = f"the reporters of {source.rpartition(', ')[2]}" if own[0]["topic"] == "reporter" else source
-        count = f"{own[0]['total']:,} {kind}{'s' * (own[0]['total'] != 1)}"
-        yield say(own[0]["basis"], template, name, count, links(kind, [fact["item"] for fact in own[:3]]))
+    for source, own in by_source.items():
+        total, is_reporter = own[0]["total"], own[0]["topic"] == "reporter"
+        name = source.rpartition(", ")[2] if is_reporter else source
+        if kind == "gene":
+            text = f"it has {counted(total, 'reporter' if is_reporter else 'gene')} on"
+        elif is_reporter:
+            text = f"its reporter is on in {counted(total, 'cell')}"
+        else:
+            text = f"it is on in {of_measured_cells(store, source, total)}"
+        highest = links(kind, [fact["item"] for fact in own[:3]])
+        most = ":" if total <= 3 else ", most of all" + " in" * (kind == "cell")
+        yield say(own[0]["basis"], "In {} {}{} {}.", name, text, most, highest)
 
 
-def of_curators(visit: Visit, facts: Sequence[Row]) -> Iterator[Sentence]:
-    """The latest claims and note, from the rows of `about_cell` or `about_gene`."""
-    for topic, most in (("claim", 2), ("note", 1)):
-        own = of_topic(facts, topic)[:most]
-        for fact in own:
-            rest = fact["total"] - most if fact is own[-1] else 0
-            more = link_to(f"#{topic}s", f"{rest:,} more {topic}{'s' * (rest > 1)}") + "." if rest > 0 else ""
-            text, cited = (
-                fact["detail"] or "",
-                ", ".join(fact["references"] or fact["evidence"] or [fact["source"] or ""]),
-            )
-            shown = with_links(visit, text.rstrip(".") if len(text) < 160 else text[:150] + "…")
-            yield say(CURATED, "{} ({}). {}", shown, cited[:60], more)
+def of_measured_cells(store: Reading, dataset: str, count: int) -> str:
+    sizes = store.ask("expression_sets", dataset=dataset)["cells"].map(len).tolist()
+    return f"{count:,} of the {counted(sizes[0], 'cell')} measured" if sizes else counted(count, "cell")
+
+
+def of_transformations(visit: Visit, facts: Sequence[Row]) -> Iterator[Sentence]:
+    """One for those that are known, and one for those that timing shows."""
+    texts: dict[str, list[Markup]] = {}
+    for fact in of_topic(facts, "transformation"):
+        own, text = texts.setdefault(fact["basis"], []), fact["detail"].partition(";")[0]
+        own.append(with_links(visit, text if own else text[0].upper() + text[1:]))
+    for basis, own in texts.items():
+        yield say(basis, "{}.", joined(own, 3))
+
+
+def of_claims(visit: Visit, store: Reading, claims: Sequence[Claim]) -> Iterator[Sentence]:
+    """The latest, each with what the data say of it."""
+    latest = claims[: -_CLAIMS_TOLD - 1 : -1]
+    verdicts = dict(support_of(store, latest)[["id", "verdict"]].to_numpy()) if latest else {}
+    for claim in latest:
+        more = _more("claim", len(claims) - len(latest)) if claim is latest[-1] else ""
+        verdict = _VERDICTS.get(verdicts[claim.id], "")
+        yield say(CURATED, "{} ({}).{}{}", with_links(visit, claim.sentence), _short(claim.evidence, 60), verdict, more)
+
+
+def of_notes(visit: Visit, facts: Sequence[Row]) -> Iterator[Sentence]:
+    """The latest among the rows of `about_cell` or `about_gene`."""
+    for fact in of_topic(facts, "note")[:1]:
+        text, cited = (
+            _short((fact["detail"] or "").rstrip("."), 160),
+            ", ".join(fact["evidence"] or [fact["source"] or ""]),
+        )
+        yield say(CURATED, "{} ({}).{}", with_links(visit, text), _short(cited, 60), _more("note", fact["total"] - 1))
+
+
+def _short(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _more(kind: str, count: int) -> Markup:
+    return Markup(" {}.").format(link_to(f"#{kind}s", counted(count, f"more {kind}"))) if count > 0 else Markup()

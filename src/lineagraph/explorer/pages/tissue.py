@@ -39,9 +39,7 @@ def tissue_page(visit: Visit, tissue: str) -> Page:
         for name, rows in by_collection(store).items():
             pure = {row["path"]: row["cell"] for row in rows if row["share"] == 1}
             if tops := [pure[path] for path in sorted(pure, key=lineage_order) if not path or path[:-1] not in pure]:
-                yield say(
-                    ANNOTATED, "In the table {}, all descendants of {} become {}.", name, links("cell", tops), tissue
-                )
+                yield say(ANNOTATED, "In the table {}, {} is the only fate of {}.", name, tissue, links("cell", tops))
         rows = store.rows("barcode_positions", kind="tissue", subject=tissue)
         if present := [row["pathway"] for row in rows if row["state"] == "present" and (row["q"] or 0) <= 0.05]:
             yield say(INFERRED, "The pathways that stand out in it: {}.", links("pathway", present))

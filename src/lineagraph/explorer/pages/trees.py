@@ -14,9 +14,10 @@ from lineagraph.explorer.pages import curation
 from lineagraph.explorer.pages.figures import picker
 from lineagraph.explorer.pages.page import Page, Part, Visit
 from lineagraph.explorer.pages.sentences import Sentence, lead, say, with_links
-from lineagraph.explorer.pages.tables import ANNOTATED, INFERRED, MEASURED, answer, table_part
+from lineagraph.explorer.pages.tables import ANNOTATED, CURATED, INFERRED, MEASURED, answer, table_part
 from lineagraph.explorer.snapshot import Reading, Row
 from lineagraph.graphdb.store import Store
+from lineagraph.model.annotation import FALSE_DISCOVERY_RATE
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.trees import FIRM_SUPPORT
 from lineagraph.model.wording import counted
@@ -119,7 +120,9 @@ def _tell_of_tree(visit: Visit, result: str, clade: Row | None, store: Reading) 
             len(forks),
         )
         return
-    groups = Counter(row["group"] for row in branches if row["sample"] in clade["members"] and row["group"])
+    groups = Counter(row["group"] for row in branches if row["sample"] in clade["members"])
+    rest = f", and {groups[None]} of no group" if groups[None] and len(groups) > 1 else ""
+    del groups[None]
     of = (
         Markup(", of {}").format(
             joined((link("group", name, result=result) + f" ({count})" for name, count in groups.most_common()), 3)
@@ -134,7 +137,7 @@ def _tell_of_tree(visit: Visit, result: str, clade: Row | None, store: Reading) 
         else f" Its support is {support:.0%}"
         + ("." if support >= FIRM_SUPPORT else ", so the data does not establish it.")
     )
-    yield say(INFERRED, "The clade has {}{}.{}", counted(len(clade["members"]), "sample"), of, verdict)
+    yield say(INFERRED, "The clade has {}{}{}.{}", counted(len(clade["members"]), "sample"), of, rest, verdict)
     yield from _of_markers(visit, clade["members"], result, store)
 
 
@@ -146,6 +149,8 @@ def _of_markers(visit: Visit, samples: list[str], result: str, store: Reading) -
             if genes[0]["state"] == "repressed"
             else "Its best markers are {}."
         )
+        if (q := genes[0]["q"]) is not None and q > FALSE_DISCOVERY_RATE:
+            verb += f" But none stands out beyond chance (q = {q:.2g})."
         yield say(
             INFERRED,
             verb,
@@ -195,12 +200,14 @@ def sample_page(visit: Visit, name: str) -> Page:
         group = Markup(", in the group {}").format(link("group", own[0]["group"])) if own[0]["group"] else ""
         yield say(
             MEASURED,
-            "{} is a sample of {}{}. It has {}.",
+            "{} is a sample in the collection {}{}. It has peaks of {}.",
             name,
             joined(row["collection"] for row in own),
             group,
             joined(row["mark"] for row in own),
         )
+        if excluded := [row["mark"] for row in own if row["excluded"]]:
+            yield say(CURATED, "Curators have excluded its peaks of {}.", joined(excluded))
         if result:
             branches = store.rows("tree_branches", result=result)
             for description in {row["description"] for row in branches if row["sample"] in leaves[result]} - {None}:

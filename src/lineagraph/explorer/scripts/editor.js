@@ -16,9 +16,10 @@ async function startEditor(section) {
 
   const run = () => (form.requestSubmit(), true);
   const view = new editing.EditorView({
-    doc: area.value,
+    doc: history.state?.draft ?? area.value,
     extensions: [
       editing.Prec.highest(editing.keymap.of([{ key: "Mod-Enter", run }, { key: "Ctrl-Enter", run }])),
+      editing.EditorView.updateListener.of(({ docChanged, state }) => docChanged && keepInHistory({ draft: state.doc.toString() })),
       editing.basicSetup,
       language,
       editing.EditorView.lineWrapping,
@@ -35,6 +36,7 @@ async function startEditor(section) {
     event.preventDefault();
     const text = view.state.doc.toString();
     if (!text.trim()) return;
+    keepInHistory({ draft: null });
     if (!writes?.checked) return stayAndGo(`/query?${new URLSearchParams({ text })}`, "cypher");
     writes.checked = false;
     const answer = document.getElementById("answer") ?? section.parentNode.appendChild(html("section", { id: "answer" }));

@@ -41,6 +41,7 @@ widgets.curated = (figure, data) => {
     const question = data.undo.question.replace("#", id);
     const answer = data.undo.answer ? prompt(question) : confirm(question) || null;
     if (answer == null) return;
+    tell(["Saving, and checking the results…"]);
     saveAndShow(data.undo.job, { ids: String(id), ...(data.undo.answer && { [data.undo.answer]: answer }) }).catch((error) => tell([error.message]));
   }
   const column = { title: "", value: () => null, cell: (row) => html("td", {}, linkButton(data.undo.text, `${data.undo.text} number ${row.id}`, () => undo(row))) };

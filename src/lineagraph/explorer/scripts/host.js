@@ -4,6 +4,7 @@ const SETTLING_MILLISECONDS = 150; // browsers limit how often the address may c
 const address = new URL(location);
 const linksByText = new Map();
 const cellsByName = new Set(shared.cells.map(({ cell }) => cell));
+const keptInHistory = { ...history.state };
 let settling = null;
 
 const linkKey = (column, text, scope) => JSON.stringify([column, text, typeof scope === "string" ? scope : null]);
@@ -13,7 +14,14 @@ const pageOf = (kind, name, query = {}) => `/${kind}/?${new URLSearchParams({ na
 function showAddress() {
   clearTimeout(settling);
   address.hash = location.hash;
-  history.replaceState(history.state, "", address);
+  history.replaceState(keptInHistory, "", address);
+}
+
+/** What Back and reload bring back beside the address. */
+function keepInHistory(values) {
+  Object.assign(keptInHistory, values);
+  clearTimeout(settling);
+  settling = setTimeout(showAddress, SETTLING_MILLISECONDS);
 }
 
 /** This page's address with some parameters changed. One that is null is left out. */
@@ -47,7 +55,6 @@ async function ask(place, options) {
 
 const askFor = async (place, query) => (await ask(`${place}?${new URLSearchParams(query)}`)).json();
 const change = (job, values, signal) => ask(`/do/${job}`, { method: "POST", body: JSON.stringify(values), signal });
-const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
 
 function downloadLink(view, format) {
   const href = () => withParameters({ panel: view.closest("section").id, format });
@@ -71,8 +78,7 @@ Object.assign(host, {
   remember(element, key, value) {
     if (!element.closest("section")) return;
     address.search = withParameters({ [settingName(element, key)]: value }).search;
-    clearTimeout(settling);
-    settling = setTimeout(showAddress, SETTLING_MILLISECONDS);
+    keepInHistory({});
   },
 
   elsewhere: (held, total) => `These are the first ${held} of ${total}; the download has all.`,

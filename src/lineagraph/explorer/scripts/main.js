@@ -48,11 +48,15 @@ document.addEventListener("click", (event) => {
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && document.querySelectorAll("details.menu").forEach((menu) => (menu.open = false)));
 
-const stay = parsed(sessionStorage.getItem("stay"));
+const stay = parsed(sessionStorage.getItem("stay")) ?? (keptInHistory.scroll > 0 ? { scroll: keptInHistory.scroll } : null);
 sessionStorage.removeItem("stay");
 tell(stay?.told ?? []);
 let hasMoved = false;
 for (const kind of ["wheel", "keydown", "pointerdown"]) addEventListener(kind, () => (hasMoved = true), { once: true, passive: true });
+
+// The browser would scroll back before the panels have their heights.
+history.scrollRestoration = "manual";
+addEventListener("scroll", () => (hasMoved || document.body.matches(".ready")) && keepInHistory({ scroll: scrollY }), { passive: true });
 
 function goBackToPlace() {
   if (hasMoved) return;

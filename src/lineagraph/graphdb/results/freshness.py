@@ -44,7 +44,7 @@ def checked_runs(
             run = verdicts[output] = dict(runs[output])
             run["was_stale"] = run.get("reason") not in (None, UNCHECKED)
             doubts = [ANYTHING] if writes is None else run.get("doubts") or []
-            if only_known_changes and ANYTHING in doubts:
+            if (only_known_changes and ANYTHING in doubts) or (doubts and not store.checks_runs):
                 return run
             reason = run.get("reason") if run["was_stale"] and doubts and writes is not None else None
             if (job := entries().get(f"analyze_{run['analysis']}")) and job.job.method != run.get("method"):

@@ -194,9 +194,13 @@ def _create(tx: Transaction, label: str, claims: Sequence[Claim]) -> None:
         bulk.create_edges(tx, label, edge, end, rows)
 
 
+def drop_unnamed_positions(tx: Transaction) -> None:
+    tx.write((), "MATCH (p:PanelPathway) WHERE NOT EXISTS { MATCH (p)--() } DELETE p")
+
+
 def _delete(tx: Transaction, label: str, claims: Sequence[Claim]) -> None:
     if claims:
         ids = [claim.id for claim in claims]
         tx.write((label, *PARTS.values()), f"{curated.by_keys(label)} DETACH DELETE n", {"keys": ids})
-        tx.write((), "MATCH (p:PanelPathway) WHERE NOT EXISTS { MATCH (p)--() } DELETE p")
+        drop_unnamed_positions(tx)
         tx.withdrew = True

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from lineagraph.graphdb.engines.interface import META
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import bulk
+from lineagraph.graphdb.writers.claims import drop_unnamed_positions
 from lineagraph.graphdb.writers.corrections import exclude_sample, set_exclusions, swap_subtrees
 from lineagraph.graphdb.writers.namings import give_names, take_names_back
+from lineagraph.model.claims import PANEL_PREFIX
 from lineagraph.model.errors import UsageError
 from lineagraph.model.names import name_of
 
@@ -37,6 +39,10 @@ def _add_note(tx: Transaction, note: dict[str, Any]) -> int:
     counted = tx.write((), f"MATCH {META} SET m.notes = coalesce(m.notes, 0) + 1 RETURN m.notes AS id")
     note["id"] = id = int(counted["id"].item())
     bulk.create_nodes(tx, "Note", [note])
+    if note["label"] == "PanelPathway":
+        bulk.merge_nodes(
+            tx, "PanelPathway", [{"id": note["subject"], "name": note["subject"].removeprefix(PANEL_PREFIX)}]
+        )
     bulk.create_edges(tx, "Note", "ABOUT", note["label"], [{"start": id, "end": note["subject"]}])
     _record(tx, tx.command, note, note["author"])
     if note["kind"] == "exclusion" and "sample" in note:
@@ -56,7 +62,7 @@ def _record(tx: Transaction, action: str, note: Mapping[str, Any], author: str |
     about = [subject, note.get("embryo"), note.get("sample"), f"note {note['id']}"]
     paths = [] if path is None else [path + "0", path + "1"] if note.get("kind") == "swap" else [path]
     cells = list(map(name_of, paths))
-    if label in ("Gene", "Pathway"):
+    if label in ("Gene", "Pathway", "PanelPathway"):
         names = tx.read("MATCH (:Note {id: $id})-[:ABOUT]->(n) RETURN n.id, n.name", {"id": note["id"]}).to_numpy()
         for key, name in names:
             subject, about = name or key, [*about, key]
@@ -93,6 +99,8 @@ def undo_note(tx: Transaction, id: int, author: str | None = None) -> None:
         elif kind == "naming":
             take_names_back(tx, note)
         tx.write(("Note", "ABOUT"), "MATCH (n:Note {id: $id}) DETACH DELETE n", {"id": id})
+        if note.get("label") == "PanelPathway":
+            drop_unnamed_positions(tx)
         if kind == "exclusion" and "sample" not in note:
             set_exclusions(tx, note["embryo"], True)  # another exclusion may cover the same cells
         elif kind == "swap" and "in_file" not in note:

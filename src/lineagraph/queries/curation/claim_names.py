@@ -32,7 +32,7 @@ from lineagraph.model.species import WORM
 from lineagraph.model.terms import PATHWAYS
 from lineagraph.model.wording import did_you_mean, listed
 from lineagraph.queries.genes.names import loaded_species, require_gene
-from lineagraph.queries.genes.pathways import find_pathways, pathway_names
+from lineagraph.queries.genes.pathways import find_pathways, pathway_names, stored_positions
 from lineagraph.queries.genes.terms import require_terms
 
 _MOST_GUESSES = 20  # each compares a name with all genes
@@ -204,8 +204,7 @@ class ClaimNames:
                 if len(ids) > 1 and name not in ids:
                     raise UsageError(f"{name} names several pathways. Give one of {', '.join(ids)}.")
                 return self._loaded_pathway(name if name in ids else ids[0])
-            own = "MATCH (p:Pathway) WHERE p.position IS NOT NULL RETURN p.name AS name"
-            positions += list(store.read(f"{own} UNION MATCH (p:PanelPathway) RETURN p.name AS name")["name"])
+            positions += stored_positions(store)
         for position in positions:
             if position.casefold() == name.casefold():
                 return Term(PANEL_PREFIX + position, position)

@@ -5,7 +5,7 @@ MATCH (n:Note)
 WHERE ($embryo IS NULL OR n.embryo = $embryo) AND ($sample IS NULL OR n.sample = $sample)
 OPTIONAL MATCH (n)-[:ABOUT]->(subject)
 RETURN n.id AS id, n.kind AS kind,
-       CASE WHEN subject:Gene OR subject:Pathway OR subject:RetiredPathway OR subject:CanonicalCell
+       CASE WHEN subject:Gene OR subject:Pathway OR subject:PanelPathway OR subject:RetiredPathway OR subject:CanonicalCell
             THEN coalesce(subject.name, subject.id)
             ELSE coalesce(subject.key, subject.id, n.subject) END AS about,
        n.path AS path, CASE WHEN n.label = 'Cell' AND n.kind = 'exclusion' THEN coalesce(subject.name, n.subject) END AS root,

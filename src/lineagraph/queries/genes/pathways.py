@@ -38,6 +38,12 @@ def find_pathways(store: Store, name: str, species: Species | None) -> pd.DataFr
     return found
 
 
+def stored_positions(store: Store) -> list[str]:
+    """The names of the panels' pathways that a run, a claim or a note has."""
+    own = "MATCH (p:Pathway) WHERE p.position IS NOT NULL RETURN p.name AS name"
+    return list(store.read(f"{own} UNION MATCH (p:PanelPathway) RETURN p.name AS name")["name"])
+
+
 def pathway_names(store: Store, species: Species | None) -> "pd.Series[str]":
     return store.ask("pathway_names", species=(species or WORM).name)["name"]
 

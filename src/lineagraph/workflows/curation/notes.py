@@ -10,7 +10,9 @@ from lineagraph.graphdb.store import Store
 from lineagraph.graphdb.transaction import Transaction
 from lineagraph.graphdb.writers import notes as stored
 from lineagraph.graphdb.writers.notes import NoteSubject
+from lineagraph.loaders.genes.panel import read_panel
 from lineagraph.model.authors import author_name
+from lineagraph.model.claims import PANEL_PREFIX
 from lineagraph.model.errors import UsageError, unknown
 from lineagraph.model.jobs.options import Author, EmbryoId, Option
 from lineagraph.model.names import name_of, sister_of
@@ -18,7 +20,7 @@ from lineagraph.model.wording import log
 from lineagraph.queries.curation.notes import notes
 from lineagraph.queries.curation.samples import is_sample, require_sample
 from lineagraph.queries.genes.names import require_gene
-from lineagraph.queries.genes.pathways import find_pathways, pathway_names
+from lineagraph.queries.genes.pathways import find_pathways, pathway_names, stored_positions
 from lineagraph.queries.lineage.lookup import require_cell, require_cell_in, require_embryo, require_named_embryo
 from lineagraph.workflows.jobs import job
 
@@ -60,7 +62,7 @@ def add_note(
     elif gene is not None:
         subject = NoteSubject("Gene", require_gene(store, gene))
     else:
-        subject = NoteSubject("Pathway", _one_pathway(store, pathway or ""))
+        subject = _one_pathway(store, pathway or "")
     return _write(store, [subject], author, kind="remark", embryo=embryo, text=text, evidence=evidence)
 
 
@@ -179,10 +181,16 @@ def _seen_cell(store: Store, embryo: str, name: str) -> NoteSubject:
     return NoteSubject("Cell", found["id"].iloc[0])
 
 
-def _one_pathway(store: Store, name: str) -> str:
-    ids: list[str] = find_pathways(store, name, None)["id"].tolist()
+def _one_pathway(store: Store, name: str) -> NoteSubject:
+    """A loaded one goes before a pathway of a panel, which `panel/<name>` names in any case."""
+    found = find_pathways(store, name, None)
+    if found["result"].notna().all():
+        for position in (*read_panel(), *stored_positions(store)):
+            if position.casefold() == name.removeprefix(PANEL_PREFIX).casefold():
+                return NoteSubject("PanelPathway", PANEL_PREFIX + position)
+    ids: list[str] = found["id"].tolist()
     if not ids:
         raise unknown("pathway", name, pathway_names(store, None))
     if len(ids) > 1 and name not in ids:
         raise UsageError(f"{name} names several pathways. Give one of {', '.join(ids)}.")
-    return name if name in ids else ids[0]
+    return NoteSubject("Pathway", name if name in ids else ids[0])

@@ -11,6 +11,7 @@ const TIME_COLUMNS = ["time", "finished"];
 const COMPARISONS = { "<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b };
 
 const textClass = (text) => (text.length > LONG_TEXT ? "long" : text.length > LONG_NAME ? "name" : null);
+const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
 const linkButton = (text, title, onclick) => html("button", { class: "link", title, onclick }, text);
 
 /** A column of plain values, with as many decimals in each row, unless that would round a value to nothing. */

@@ -150,7 +150,7 @@ function createTable(columns, rows, { total = rows.length, pageSize = 10, matche
   drawHead();
   render();
   return {
-    element: html("div", {}, ruler, frame, pager, rows.length === 0 && html("p", { class: "status" }, nothing ?? "The result has no rows.")),
+    element: html("div", {}, ruler, frame, pager, rows.length === 0 && html("p", { class: "status" }, withCode(nothing ?? "The result has no rows."))),
     highlight(focus) {
       update({ focus, hits: new Set(focus ? rows.filter((row) => matches(row, focus)) : []) });
       return state.hits.size;

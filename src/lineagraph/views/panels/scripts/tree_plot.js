@@ -92,7 +92,8 @@ function createTreePlot(label, scene, picked) {
         drawMark(context, tree, x, marked, height - 6);
         for (const node of visible[side]) drawCell(context, node, x, tree.coloring.color(node.path, node), clamp(spacing * 0.5, 1.1, 4));
         for (const node of visible[side]) if (tree.marks?.has(node.path)) drawDot(context, x(node.x), (toY(node.top) + toY(node.bottom)) / 2);
-        const isBold = (node) => node.path === marked || (tree.marks?.has(node.path) && tree.marks.size <= 12);
+        // The names of marked daughters would run into their mother's.
+        const isBold = ({ path }) => path === marked || (tree.marks?.has(path) && tree.marks.size <= 12 && !tree.marks.has(path.slice(0, -1)));
         for (const node of visible[side]) drawName(context, node, x, spacing, named, isBold(node));
       });
     });
