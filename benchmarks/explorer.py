@@ -64,8 +64,8 @@ def main(scratch: Path, large: bool) -> None:
         if DATA.is_dir():
             measure("real data", shutil.copytree(sweep_graphs.real(scratch, folder, None), folder / "real.db"))
         screen = shutil.copytree(screen_graph(scratch), folder / "screen.db")
-        for analysis in ("distances", "defects", "transformations"):
-            run_lineagraph(screen, "analyze", analysis)
+        for analysis in ("distances", "clusters", "defects", "transformations"):
+            run_lineagraph(screen, "analyze", analysis, stderr=subprocess.DEVNULL)
         measure(f"{EMBRYOS:,} embryos", screen)
 
 
@@ -93,6 +93,11 @@ def measure(title: str, location: Path) -> None:
                 note = f"{command / median(shown):.1f} times as fast as the command; at most {max(shown):.2f} s"
                 note += f"; whole in {median(whole):.2f} s"
                 report(f"{title}: {kind} page shows, median of {len(names)}", median(shown), "s", note=note)
+            results = tab.go("/").page.locator("#results [href^='/results/']:not(.lacking)").all()
+            names = [link.get_attribute("href").rpartition("/")[2] for link in results]
+            shown = {name: _visit(tab, "results", name)[0] for name in names}
+            note = f"at most {max(shown.values()):.2f} s, for {max(shown, key=shown.get)}"
+            report(f"{title}: result page shows, median of {len(names)}", median(shown.values()), "s", note=note)
             waits = [tab.page.evaluate(_SEARCH, name[:end]) for _, name in visits for end in (1, 3, None)]
             report(
                 f"{title}: the slowest of {len(waits)} searches",

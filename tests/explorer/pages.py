@@ -32,6 +32,16 @@ def said(tab, basis):
     return " ".join(text for own, text in tab.sentences() if own == basis)
 
 
+def check_each_page(tab, cli, gene, condition):
+    check_home(tab, cli)
+    check_cell(tab, cli, "ABp", timed="Ea")
+    check_gene(tab, cli, gene)
+    check_pathway(tab, cli, "Notch")
+    check_condition_and_embryo(tab, cli, condition)
+    check_tree_and_sample(tab, cli)
+    check_query_and_schema(tab, cli)
+
+
 def check_home(tab, cli):
     (count,) = ask(cli, "MATCH (e:Embryo) RETURN count(e) AS embryos")
     assert f"holds {count['embryos']:,} embryos" in said(tab.go("/"), "measured")

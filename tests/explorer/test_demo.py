@@ -8,8 +8,9 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from tests.explorer import pages
-from tests.explorer.pages import ask, assert_shows, said
+from lineagraph.explorer.addresses import with_query
+from lineagraph.model.jobs.catalog import jobs
+from tests.explorer.pages import ask, assert_shows, check_each_page, said
 from tests.support.commands import Cli
 from tests.support.exploring import explorer_process
 
@@ -26,13 +27,7 @@ def entrance(cli):
 
 
 def test_each_page_agrees_with_the_command_line(tab, cli):
-    pages.check_home(tab, cli)
-    pages.check_cell(tab, cli, "ABp", timed="Ea")
-    pages.check_gene(tab, cli, "gut-1")
-    pages.check_pathway(tab, cli, "Notch")
-    pages.check_condition_and_embryo(tab, cli, "fate-1 RNAi")
-    pages.check_tree_and_sample(tab, cli)
-    pages.check_query_and_schema(tab, cli)
+    check_each_page(tab, cli, gene="gut-1", condition="fate-1 RNAi")
     assert "Simulated embryos" in tab.text("nav") and "read-only" in tab.text("nav")
 
 
@@ -145,6 +140,16 @@ def test_the_editor_completes_runs_and_gives_the_whole_result(tab, cli):
     assert len(pd.read_csv(io.StringIO(tab.download("#answer a:text('CSV')")))) == len(rows)
     tab.page.fill("#answer [aria-label='Filter by cycle']", "> 50")
     assert all(float(row["cycle"]) > 50 for row in tab.table("answer")) and tab.table("answer")
+
+
+def test_each_named_query_has_a_form_that_takes_its_example(tab):
+    for name, job in jobs("named_query").items():
+        _, *given = eval(f"bind(None, {job.example})", {"bind": job.signature.bind}).arguments.items()
+        values = {key: json.dumps(value) if isinstance(value, list) else value for key, value in given}
+        for part in ({}, {"panel": "answer"}):
+            answer = tab.page.request.get(tab.origin + with_query(f"/query/{name}", **values, **part))
+            is_lacking = part and name == "known_transformations"  # the demo has none
+            assert ("`lineagraph load" if is_lacking else 'id="answer"') in answer.text(), (name, answer.text()[:300])
 
 
 def test_the_cookbook_gives_the_examples(tab, cli):

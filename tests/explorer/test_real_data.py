@@ -3,8 +3,7 @@
 import pytest
 
 import lineagraph
-from tests.explorer import pages
-from tests.explorer.pages import said
+from tests.explorer.pages import check_each_page, said
 from tests.support.commands import Cli
 from tests.support.exploring import explorer_process
 from tests.support.mirror import point_at, published_files, serving
@@ -39,13 +38,7 @@ def entrance(cli):
 
 
 def test_each_page_agrees_with_the_command_line(tab, cli):
-    pages.check_home(tab, cli)
-    pages.check_cell(tab, cli, "ABp", timed="Ea")
-    pages.check_gene(tab, cli, "glp-1")
-    pages.check_pathway(tab, cli, "Notch")
-    pages.check_condition_and_embryo(tab, cli, "pop-1 RNAi")
-    pages.check_tree_and_sample(tab, cli)
-    pages.check_query_and_schema(tab, cli)
+    check_each_page(tab, cli, gene="glp-1", condition="pop-1 RNAi")
     assert "imulated" not in tab.text("nav")
 
 

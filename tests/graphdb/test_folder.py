@@ -6,10 +6,12 @@ import subprocess
 import sys
 
 import pytest
+import urllib3
 
 import lineagraph
 from lineagraph import StoreError
 from tests.support.commands import Cli
+from tests.support.exploring import explorer_process
 from tests.support.graphs import count
 
 FORKING = """
@@ -82,3 +84,16 @@ def test_a_forked_process_raises_and_leaves_the_graph_to_its_parent(states, tmp_
     done = subprocess.run([sys.executable, "-c", FORKING, folder], capture_output=True, text=True, timeout=120)
     inherited, opened, cells = done.stdout.splitlines()
     assert "before a fork" in inherited and "'spawn'" in opened and cells == "600"
+
+
+def test_a_read_only_folder_can_be_explored_but_not_with_write(new_folder, disk):
+    folder = shutil.copytree(new_folder(), disk.folder / "graph")
+    with disk.read_only():
+        with explorer_process(folder) as (_, address):
+            page = urllib3.request("GET", address)
+        assert page.status == 200 and b"The graph is empty" in page.data
+        with (
+            pytest.raises(RuntimeError, match=r"is read-only\. Leave out --write"),
+            explorer_process(folder, "--write"),
+        ):
+            pass

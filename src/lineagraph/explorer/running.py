@@ -1,5 +1,6 @@
 """Starts and stops the explorer, and opens it in a browser."""
 
+import gc
 import html
 import os
 import secrets
@@ -56,6 +57,8 @@ def exploring(location: str | Path, *, port: int | None = None, write: bool = Fa
         stack.callback(wait, warming := [meanwhile(explorer.open_home)], _SECONDS_TO_STOP)
         stack.callback(explorer.close)
         wait(warming, _SECONDS_FOR_THE_FIRST_PAGE)
+        gc.freeze()  # or each full collection would go through all the names, and hold up a page
+        stack.callback(gc.unfreeze)
         warming.append(meanwhile(explorer.warm_up))
         while not server.started and not served.done():
             time.sleep(0.01)
