@@ -69,12 +69,12 @@ def explore(
         int | None, Option("0 picks a free one. Default: 7480, or a free one if that is taken.", least=0, most=65535)
     ] = None,
     browser: Annotated[bool, Option("Open the address in your browser.")] = True,
-    write: Annotated[bool, Option("Let its pages change the graph: notes, corrections, claims and `refresh`.")] = False,
+    write: Annotated[bool, Option("Let its pages write: notes, corrections, claims, Cypher and `refresh`.")] = False,
 ) -> None:
     """Explore the graph in a browser, on 127.0.0.1, until Ctrl-C.
 
-    It prints an address with a secret token, which lets one browser in. Meanwhile your own commands and notebooks on
-    the folder go through it by themselves, and may write even without --write.
+    It prints an address with a secret token, which lets in any browser that has it. Meanwhile your own commands and
+    notebooks on the folder go through it by themselves, and may write even without --write.
     """
     from lineagraph.explorer.running import exploring, showing
 
